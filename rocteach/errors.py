@@ -1,0 +1,5 @@
+"""The error that the command line shows as a message, without a traceback."""
+
+
+class UserError(Exception):
+    """Something that the person at the keyboard can mend. The text names the cause."""
