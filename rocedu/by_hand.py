@@ -1,0 +1,154 @@
+"""The threshold table, AUC and AP, each showing its working when a notebook displays it."""
+
+import base64
+import io
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from html import escape
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rocedu import markup, style
+from rocedu.counting import Counts, count
+from rocedu.i18n import _, whole
+from rocedu.inputs import labels_and_scores
+
+MOST_ROWS = 25
+MOST_TERMS = 12
+
+
+class ThresholdTable(Counts):
+    """One row per threshold, from nobody flagged to everybody.
+
+    The columns are arrays: `thresholds`, `tp`, `fp`, `fn`, `tn`, `tpr`, `fpr` and `precision`.
+    """
+
+    def __len__(self) -> int:
+        return len(self.thresholds)
+
+    def _cells(self) -> tuple[list[str], list[list[str]], str]:
+        shown = np.unique(np.linspace(0, len(self) - 1, MOST_ROWS).round().astype(int))
+        names = [_("above all"), *_told_apart(self.thresholds[shown[1:]])]
+        header = [_("threshold"), _("newly flagged"), "TP", "FP", "FN", "TN", "TPR", "FPR"]
+        counts, rates = (self.tp, self.fp, self.fn, self.tn), (self.tpr, self.fpr)
+        sick, healthy = (np.diff(column[shown], prepend=0) for column in (self.tp, self.fp))
+        rows = [
+            [name, _newcomers(sick[i], healthy[i])]
+            + [whole(column[row]) for column in counts]
+            + [f"{column[row]:.3f}" for column in rates]
+            for i, (name, row) in enumerate(zip(names, shown, strict=True))
+        ]
+        note = _("{shown} of {total} rows, evenly spaced.").format(
+            shown=len(shown), total=whole(len(self))
+        )
+        return header, rows, note if len(shown) < len(self) else ""
+
+    def __repr__(self) -> str:
+        header, rows, note = self._cells()
+        return f"{markup.plain_table(header, rows)}\n{note}".rstrip()
+
+    def _repr_html_(self) -> str:
+        header, rows, note = self._cells()
+        return markup.card(markup.table(header, rows) + markup.paragraph(note))
+
+
+def _newcomers(sick: int, healthy: int) -> str:
+    parts = [(_("▲ {n} sick"), sick), (_("● {n} healthy"), healthy)]
+    return ", ".join(text.format(n=whole(n)) for text, n in parts if n)
+
+
+def _told_apart(values: np.ndarray) -> list[str]:
+    """The numbers, with as few digits as keep them all different."""
+    for digits in range(4, 18):
+        texts = [f"{value:.{digits}g}" for value in values]
+        if len(set(texts)) == len(texts):
+            break
+    return texts
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Working:
+    """A number, in `value`, with the sums and the picture that lead to it."""
+
+    value: float
+    _lines: list[tuple[str, str]]
+    _pictures: tuple[str, ...]
+    _cases: tuple[np.ndarray, np.ndarray] = field(repr=False)
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{lead} {text}" for lead, text in self._lines)
+
+    def _repr_html_(self) -> str:
+        from matplotlib.figure import Figure
+
+        from rocedu import plots
+
+        n = len(self._pictures)
+        figure = Figure((4.0 * n, 4.1), layout="constrained", facecolor=style.PAPER)
+        for name, ax in zip(self._pictures, figure.subplots(1, n, squeeze=False)[0], strict=True):
+            draw: Callable[..., object] = getattr(plots, name)
+            draw(*self._cases, ax=ax)
+        png = io.BytesIO()
+        figure.savefig(png, format="png", dpi=100, metadata={"Software": None})
+        picture = (
+            f'<img alt="{escape(repr(self))}" style="max-width:100%" '
+            f'src="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}">'
+        )
+        return markup.card(picture + "".join(markup.paragraph(t, lead) for lead, t in self._lines))
+
+
+def threshold_table(y: ArrayLike, score: ArrayLike) -> ThresholdTable:
+    """The confusion counts and rates at every threshold that makes a difference."""
+    counts = count(y, score)
+    return ThresholdTable(counts.thresholds, counts.tp, counts.fp)
+
+
+def auc_by_hand(y: ArrayLike, score: ArrayLike) -> Working:
+    """AUC, worked out twice: as an area, and as the share of pairs in the right order."""
+    cases = labels_and_scores(y, score)
+    counts = count(*cases)
+    heights = (counts.tpr[1:] + counts.tpr[:-1]) / 2
+    area = _sum_of_strips(np.diff(counts.fp), counts.negatives, heights)
+    right = int(np.diff(counts.fp) @ counts.tp[:-1])
+    tied = int(np.diff(counts.fp) @ np.diff(counts.tp))
+    pairs = _(
+        "{sick} sick × {healthy} healthy = {pairs} pairs: {right} in the right order, {tied} tied. "
+        "({right} + {tied} / 2) / {pairs} = {value:.4g}"
+    ).format(
+        sick=whole(counts.positives),
+        healthy=whole(counts.negatives),
+        pairs=whole(counts.positives * counts.negatives),
+        right=whole(right),
+        tied=whole(tied),
+        value=counts.auc,
+    )
+    lines = [(_("AUC as an area:"), f"{area} = {counts.auc:.4g}"), (_("AUC as pairs:"), pairs)]
+    return Working(counts.auc, lines, ("auc_area_strips", "pair_grid"), cases)
+
+
+def ap_by_hand(y: ArrayLike, score: ArrayLike) -> Working:
+    """Average precision: each step in recall, times the precision at which it was reached."""
+    cases = labels_and_scores(y, score)
+    counts = count(*cases)
+    total = _sum_of_strips(np.diff(counts.tp), counts.positives, counts.precision[1:])
+    lines = [(_("Average precision:"), f"{total} = {counts.ap:.4g}")]
+    return Working(counts.ap, lines, ("ap_area",), cases)
+
+
+def _sum_of_strips(steps: np.ndarray, total: int, heights: np.ndarray) -> str:
+    """Such as (0.4 + 0.6 + 2 × 0.9) / 4: each height, times the cases that make its width."""
+    wide = np.flatnonzero(steps)
+
+    def terms(strips: np.ndarray) -> list[str]:
+        return [
+            f"{heights[i]:.3g}" if steps[i] == 1 else f"{whole(steps[i])} × {heights[i]:.3g}"
+            for i in strips
+        ]
+
+    short = len(wide) <= MOST_TERMS
+    shown = terms(wide) if short else [*terms(wide[:5]), "…", *terms(wide[-3:])]
+    return f"({' + '.join(shown)}) / {whole(total)}"

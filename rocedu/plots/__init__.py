@@ -1,0 +1,25 @@
+"""The lessons' figures. Each takes arrays and an optional `ax`, and returns the axes."""
+
+from rocedu.plots.areas import ap_area, auc_area_strips, pair_grid
+from rocedu.plots.axes import mark, panels
+from rocedu.plots.curves import roc_landmarks
+from rocedu.plots.decisions import cost_curve, equal_cost_line
+from rocedu.plots.scores import confusion, histograms, lineup
+from rocedu.plots.uncertainty import intervals, reliability, spread
+
+__all__ = [
+    "ap_area",
+    "auc_area_strips",
+    "confusion",
+    "cost_curve",
+    "equal_cost_line",
+    "histograms",
+    "intervals",
+    "lineup",
+    "mark",
+    "pair_grid",
+    "panels",
+    "reliability",
+    "roc_landmarks",
+    "spread",
+]
