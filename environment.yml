@@ -1,0 +1,24 @@
+# From this folder: micromamba create -f environment.yml (or conda env create -f environment.yml)
+name: rocedu
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - babel>=2.14
+  - ipykernel>=6.17
+  - ipython>=8.10
+  - ipywidgets>=7.7.1
+  - jupyterlab>=4.2
+  - jupytext>=1.16
+  - matplotlib-base>=3.8
+  - nbformat>=5.10
+  - numpy>=2.0
+  - rich>=13
+  - scikit-learn>=1.5
+  - typer>=0.12
+  - pip
+  - pip:
+      # conda-forge's nbgrader is older than this.
+      - nbgrader>=0.9.6,<0.10
+      - --editable .

@@ -1,0 +1,44 @@
+"""The released lessons of one language, in the order in which they are taught."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from rocedu import i18n
+from rocteach import material
+from rocteach.errors import UserError
+
+
+@dataclass(frozen=True)
+class Lesson:
+    assignment: str
+    title: str
+    path: Path
+
+
+def lessons(language: str) -> list[Lesson]:
+    """The stages by number, then the rest by name."""
+    try:
+        locale = i18n.resolve(language)
+    except ValueError as error:
+        raise UserError(str(error)) from None
+    found = []
+    for assignment in material.assignments(material.ROOT):
+        path = material.notebook_path(material.ROOT, "release", assignment)
+        if path.exists():
+            notebook = json.loads(path.read_bytes())
+            if notebook["metadata"].get("rocedu", {}).get("language", i18n.ENGLISH) == locale:
+                found.append(Lesson(assignment, _title(notebook) or assignment, path))
+    if not found:
+        raise UserError(
+            f"{material.ROOT / 'release'} holds no lesson in {locale}. Run `rocteach build` first."
+        )
+    return sorted(found, key=lambda lesson: not lesson.assignment.startswith("stage"))
+
+
+def _title(notebook: dict) -> str | None:
+    texts = (
+        "".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "markdown"
+    )
+    lines = (line for text in texts for line in text.splitlines())
+    return next((line[2:].strip() for line in lines if line.startswith("# ")), None)
