@@ -1,0 +1,99 @@
+"""One scorer at one threshold, as the disease grows rare."""
+
+from statistics import NormalDist
+
+import numpy as np
+from ipywidgets import Widget
+
+from rocedu import style
+from rocedu.i18n import _, whole
+from rocedu.simulators.kit import normal, parts
+from rocedu.simulators.kit.panel import Panel, obstacles, thin
+from rocedu.simulators.kit.shapes import Marks, Path, Shape, Text, boxes
+from rocedu.simulators.kit.widget import Control, Frame, Simulator
+
+ROC, PR, CROWD = Panel(54, 36, 176, 176), Panel(288, 36, 176, 176), Panel(492, 36, 176, 176)
+BARS = Panel(130, 288, 330, 56)
+PERCENTS = (50, 40, 30, 25, 20, 15, 10, 7, 5, 4, 3, 2, 1.5, 1, 0.7, 0.5, 0.3, 0.2, 0.15, 0.1)
+D, TPR, PEOPLE = 2, 0.8, 100_000
+FPR = float(normal.share_above(D - NormalDist().inv_cdf(TPR)))
+
+
+def prevalence() -> Widget:
+    """Make the disease rarer: the ROC curve stays, and the precision-recall curve sinks."""
+    fpr, tpr = normal.rates(D, 800)
+    roc = [*parts.roc_axes(ROC), parts.curve(ROC.at(fpr, tpr))]
+    at_half = Path(thin(PR.at(tpr, _precision(tpr, fpr, 0.5)), 3), style.RULE, 2)
+
+    def draw(share: float) -> Frame:
+        precisions, precision = _precision(tpr, fpr, share), float(_precision(TPR, FPR, share))
+        ap = np.trapezoid(precisions, tpr)
+        pr = [*parts.pr_no_skill(PR, share), parts.curve(PR.at(tpr, precisions), 2)]
+        sick = round(share * PEOPLE)
+        true, false = round(TPR * sick), round(FPR * (PEOPLE - sick))
+        label = _("precision {precision}").format(precision=parts.rate(precision))
+        shapes = [
+            PR.title(_("Precision-recall, AP {ap}").format(ap=f"{ap:.3f}")),
+            *pr,
+            *PR.callout(PR.at(TPR, precision), label, obstacles(pr)),
+            *_crowd(round(100 * precision)),
+            *_bar(True, sick, true, _("True alarms: {flagged} of {all}")),
+            *_bar(False, PEOPLE - sick, false, _("False alarms: {flagged} of {all}")),
+        ]
+        sentence = _(
+            "When {prevalence} are sick, screening {people} people raises {true} true alarms and "
+            "{false} false ones, so {precision} of the flagged are really sick. The scorer is the "
+            "same: it flags {tpr} of the sick and {fpr} of the healthy."
+        ).format(
+            prevalence=stops[share],
+            people=whole(PEOPLE),
+            true=whole(true),
+            false=whole(false),
+            precision=parts.percent(precision),
+            tpr=f"{TPR:.0%}",
+            fpr=f"{FPR:.1%}",
+        )
+        return Frame(shapes, sentence)
+
+    heading = _("Of {people} people screened (the flagged in full colour)")
+    backdrop = [
+        ROC.title(_("ROC curve, AUC {auc}").format(auc=f"{normal.auc(D):.3f}")),
+        *roc,
+        *ROC.callout(ROC.at(FPR, TPR), f"({FPR:.2f}, {TPR:.2f})", obstacles(roc)),
+        *parts.pr_axes(PR),
+        at_half,
+        CROWD.title(_("Of every 100 flagged")),
+        Text(14, 274, heading.format(people=whole(PEOPLE)), size=13, bold=True, room=650),
+        *parts.class_label(14, BARS.top + 14, True, _("Sick"), 110),
+        *parts.class_label(14, BARS.top + 42, False, _("Healthy"), 110),
+    ]
+    stops = {round(percent / 100, 6): f"{percent:g}%" for percent in PERCENTS}
+    return Simulator([Control(_("Prevalence"), stops, 0.5)], backdrop, draw, 356)
+
+
+def _precision(tpr: np.ndarray | float, fpr: np.ndarray | float, share: float) -> np.ndarray:
+    return np.divide(tpr * share, tpr * share + fpr * (1 - share))
+
+
+def _crowd(true: int) -> list[Shape]:
+    line, column = np.divmod(np.arange(100), 10)
+    seats = np.rint(CROWD.at((column + 0.5) / 10, 1 - (line + 0.5) / 10))
+    x, y, room = CROWD.left + 4, CROWD.bottom + 13, CROWD.width
+    return [
+        Marks(seats[:true], *parts.look(True), radius=6),
+        Marks(seats[true:], *parts.look(False), radius=6),
+        *parts.class_label(x, y, True, _("True alarms: {n}").format(n=true), room),
+        *parts.class_label(x, y + 17, False, _("False alarms: {n}").format(n=100 - true), room),
+    ]
+
+
+def _bar(sick: bool, people: int, flagged: int, caption: str) -> list[Shape]:
+    middle, colour = BARS.top + (14 if sick else 42), parts.look(sick)[1]
+    ends = BARS.left + np.maximum(1, BARS.width * np.array([people, flagged]) / PEOPLE)
+    everyone, alarms = boxes(BARS.left, middle - 10, ends, middle + 10)
+    words = caption.format(flagged=whole(flagged), all=whole(people))
+    return [
+        Path(everyone, fill=colour, opacity=0.25),
+        Path(alarms, fill=colour),
+        Text(ends[0] + 8, middle, words, room=204),
+    ]
