@@ -52,7 +52,7 @@ def links(
 
 def _branch_and_folder(address: re.Match[str], branch: str | None) -> tuple[str, str]:
     """What the address of a folder or a file shows; empty where it shows nothing."""
-    parts = _parts(unquote(address["inside"] or ""))
+    parts = [unquote(part) for part in _parts(address["inside"] or "")]
     if address["view"] == "blob":
         parts = parts[:-1]
     # The address does not mark where a branch with a slash in its name ends.
