@@ -1,0 +1,3 @@
+from rocteach.cli import app
+
+app(prog_name="rocteach")

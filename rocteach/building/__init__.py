@@ -1,0 +1,1 @@
+"""`rocteach build`: from `notebooks/` to `source/`, `release/` and `solutions/`."""

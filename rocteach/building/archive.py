@@ -1,0 +1,63 @@
+"""Pack `rocedu` and its data into a released notebook's set-up cell, so that it stands alone."""
+
+import base64
+import io
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.preprocessors import NbGraderPreprocessor
+
+import rocedu
+from rocedu.data import DATASETS
+
+# The one large data set goes only into notebooks whose code calls for it.
+_NEEDS_MAMMOGRAPHY = ("load_mammography", "price_of_recall")
+
+_UNPACK = """\
+import base64, io, sys, tempfile, zipfile
+
+_archive = "{archive}"
+if "rocedu" not in sys.modules:
+    sys.path.insert(0, tempfile.mkdtemp(prefix="rocedu-"))
+    zipfile.ZipFile(io.BytesIO(base64.b64decode(_archive))).extractall(sys.path[0])
+"""
+
+
+def contents(nb: NotebookNode) -> dict[str, bytes]:
+    """The files that this notebook needs, by their names in the archive."""
+    package, language = Path(rocedu.__file__).parent, nb.metadata.rocedu.language
+    generated = package / "generated"
+    paths = [
+        *package.rglob("*.py"),
+        *generated.glob("*.json"),
+        *generated.glob(f"locale/{language}/*/*.mo"),
+        *(generated / "predictions" / f"{name}.json" for name in ("en", language)),
+    ]
+    files = {path.relative_to(package.parent).as_posix(): path for path in paths}
+    code = "\n".join(cell.source for cell in nb.cells if cell.cell_type == "code")
+    for path in [*DATASETS.glob("*.csv"), DATASETS / "README.md"]:
+        if path.stem != "mammography" or any(call in code for call in _NEEDS_MAMMOGRAPHY):
+            files[f"rocedu/datasets/{path.name}"] = path
+    return {name: files[name].read_bytes() for name in sorted(files)}
+
+
+def pack(files: dict[str, bytes]) -> str:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            # A fixed date and system, so that the same files give the same bytes.
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED, compresslevel=9)
+    return base64.b64encode(buffer.getvalue()).decode()
+
+
+class EmbedArchive(NbGraderPreprocessor):
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        for cell in nb.cells:
+            if cell.metadata.get("rocedu", {}).get("role") == "setup":
+                title, rest = cell.source.split("\n", 1)
+                cell.source = f"{title}\n{_UNPACK.format(archive=pack(contents(nb)))}\n{rest}"
+        return nb, resources

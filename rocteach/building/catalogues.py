@@ -1,0 +1,150 @@
+"""Translations: one folder of gettext files per language, such as `notebooks/pt_BR/`.
+
+Each lesson has its own file, keyed by the English text, so a translation stops matching when
+its English changes. `messages.po` holds what students read from code.
+"""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from babel import Locale, UnknownLocaleError
+from babel.messages import Catalog, Message, mofile, pofile
+from babel.messages.extract import extract_from_dir
+
+from rocteach.building.lesson import lesson_names, read_lesson
+from rocteach.building.texts import texts
+from rocteach.errors import UserError
+from rocteach.material import edition
+
+MESSAGES = "messages"
+_FIELD = re.compile(r"\{[^{}]*\}")
+_TEMPLATES = {"**.py": "python", "**.j2": "jinja2.ext:babel_extract"}
+
+
+def languages(root: Path) -> list[str]:
+    return sorted(path.parent.name for path in (root / "notebooks").glob(f"*/{MESSAGES}.po"))
+
+
+def english(root: Path) -> dict[str, Catalog]:
+    """Every text that needs translating, by the name of its catalogue."""
+    parts: dict[str, Catalog] = defaultdict(Catalog)
+    for lesson in lesson_names(root):
+        for cell in read_lesson(root, lesson):
+            for text in texts(cell):
+                about = [] if cell.kind == "markdown" else ["In a code cell."]
+                parts[cell.part].add(text, auto_comments=about)
+    for package in ("rocedu", "rocteach"):
+        found = extract_from_dir(root / package, _TEMPLATES.items(), comment_tags=["Translators:"])
+        for file, _line, message, comments, _context in found:
+            place = f"{package}/{Path(file).as_posix()}"
+            parts[MESSAGES].add(message, locations=[(place, 0)], auto_comments=comments)
+    return dict(parts)
+
+
+def read(root: Path, language: str, part: str) -> Catalog:
+    path = root / "notebooks" / language / f"{part}.po"
+    if not path.exists():
+        return Catalog(language)
+    with path.open(encoding="utf-8-sig") as file:
+        try:
+            return pofile.read_po(file, language, abort_invalid=True)
+        except (pofile.PoFileError, UnicodeDecodeError) as error:
+            raise UserError(f"{path} is not a gettext file in UTF-8: {error}") from error
+
+
+def update(root: Path, language: str) -> str:
+    """Create or refresh a language's files, and give its code in the standard spelling.
+
+    A text whose English has changed keeps its old translation, marked as fuzzy.
+    """
+    language = next((code for code in languages(root) if code.split("_")[0] == language), language)
+    try:
+        language = str(Locale.parse(language.replace("-", "_")))
+    except (ValueError, UnknownLocaleError) as error:
+        raise UserError(f"{language!r} is not a language code such as es or pt_BR.") from error
+    for other in ["en", *languages(root)]:
+        if other.split("_")[0] == language.split("_")[0] and (other != language or other == "en"):
+            raise UserError(f"{other} already has the name {edition('stage1', other)}.")
+    for part, template in english(root).items():
+        catalogue = read(root, language, part)
+        catalogue.update(template, update_creation_date=False)
+        path = root / "notebooks" / language / f"{part}.po"
+        path.parent.mkdir(exist_ok=True)
+        write(catalogue, path)
+    return language
+
+
+def write(catalogue: Catalog, path: Path) -> None:
+    with path.open("wb") as file:
+        pofile.write_po(file, _undated(catalogue), width=100)
+
+
+def problems(root: Path, language: str) -> list[str]:
+    """Each text whose translation is missing, older than its English, or has other fields."""
+    found = []
+    for part, template in english(root).items():
+        catalogue = read(root, language, part)
+        for wanted in template:
+            if wanted.id and (problem := _problem(wanted, catalogue.get(wanted.id), part)):
+                found.append(f"notebooks/{language}/{part}.po: {problem}: {wanted.id!r:.70}")
+    return found
+
+
+def usable(root: Path, language: str, part: str) -> dict[str, str]:
+    """The translations in one file that have no problem, by their English."""
+    return {
+        str(message.id): str(message.string)
+        for message in read(root, language, part)
+        if message.id and not _problem(message, message, part)
+    }
+
+
+def _problem(wanted: Message, given: Message | None, part: str) -> str | None:
+    strings = _forms(given.string or "") if given else [""]
+    if not given or not all(strings):
+        return "not translated"
+    if given.fuzzy:
+        return "older than its English (fuzzy)"
+    # In Markdown, braces are LaTeX. Elsewhere they are code, which must stay as it is.
+    if part == MESSAGES or wanted.auto_comments:
+        fields = [set(_FIELD.findall(text)) for text in _forms(wanted.id)]
+        if any(set(_FIELD.findall(text)) not in fields for text in strings):
+            return "its {fields} differ from the English"
+    return None
+
+
+def _forms(text: str | tuple[str, ...] | list[str]) -> list[str]:
+    return [text] if isinstance(text, str) else list(text)
+
+
+def compile_messages(root: Path, language: str) -> None:
+    path = root / "rocedu" / "generated" / "locale" / language / "LC_MESSAGES" / "rocedu.mo"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    catalogue = read(root, language, MESSAGES)
+    for message in list(catalogue):
+        if message.id and _problem(message, message, MESSAGES):
+            del catalogue[message.id]
+    with path.open("wb") as file:
+        mofile.write_mo(file, _undated(catalogue))
+
+
+class _Undated(Catalog):
+    """Babel's own header holds dates and its version, so that no two builds would agree."""
+
+    @property  # type: ignore[misc]
+    def mime_headers(self) -> list[tuple[str, str]]:
+        return [
+            ("Language", str(self.locale)),
+            ("Content-Type", "text/plain; charset=utf-8"),
+            ("Plural-Forms", self.plural_forms),
+        ]
+
+
+def _undated(catalogue: Catalog) -> Catalog:
+    copy = _Undated(catalogue.locale, header_comment="", fuzzy=False)
+    for message in catalogue:
+        if message.id:
+            message.flags &= {"fuzzy"}  # Babel would take "50% of" for a printf format.
+            copy[message.id] = message
+    return copy

@@ -1,0 +1,34 @@
+"""How nbgrader makes releases and solutions in this course."""
+
+from traitlets.config import Config
+
+_OURS = "rocteach.building."
+_THEIRS = "nbgrader.preprocessors."
+
+
+def configure_release(c: Config) -> None:
+    c.CourseDirectory.solution_directory = "solutions"
+    c.GenerateAssignment.preprocessors = [
+        _THEIRS + "IncludeHeaderFooter",
+        _THEIRS + "InstantiateTests",
+        _THEIRS + "LockCells",
+        _OURS + "stubs.ClearSolutionsInLanguage",
+        _THEIRS + "ClearOutput",
+        _THEIRS + "CheckCellMetadata",
+        _THEIRS + "ComputeChecksums",
+        _THEIRS + "SaveCells",
+        _THEIRS + "ClearHiddenTests",
+        _THEIRS + "ClearMarkScheme",
+        # After SaveCells, so that the gradebook keeps the short set-up cell.
+        _OURS + "archive.EmbedArchive",
+        _THEIRS + "ComputeChecksums",
+        _THEIRS + "CheckCellMetadata",
+    ]
+    c.GenerateSolution.preprocessors = [
+        _THEIRS + "IncludeHeaderFooter",
+        _THEIRS + "ClearOutput",
+        _THEIRS + "ClearHiddenTests",
+        _THEIRS + "ClearMarkScheme",
+        _OURS + "solutions.Solve",
+        _OURS + "solutions.Run",
+    ]

@@ -1,0 +1,106 @@
+"""Turn a lesson, in one language, into nbgrader's master notebook."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from nbformat import NotebookNode, v4
+
+from rocedu.i18n import _, using
+from rocteach.building import prediction
+from rocteach.building.lesson import Cell
+from rocteach.building.texts import rewrite
+
+FORMAT = 1
+POINTS = 4
+NO_CHOICE = 'choice = "?"'
+
+_TEST = """\
+### BEGIN HIDDEN TESTS
+from rocteach import hidden_test
+hidden_test("{name}", {name}, points={points})
+### END HIDDEN TESTS
+# {stuck}
+rocedu.check({name})"""
+
+
+@dataclass(frozen=True)
+class Master:
+    notebook: NotebookNode
+    predictions: dict[str, dict[str, Any]]
+
+
+def make_master(
+    lesson: str, language: str, cells: list[Cell], translate: Callable[[str, str], str]
+) -> Master:
+    """`translate(part, text)` gives a text of the lesson in `language`."""
+    master = Master(v4.new_notebook(), {})
+    exercises = [cell.name for cell in cells if cell.role == "answer"]
+    with using(language):
+        for cell, following in zip(cells, [*cells[1:], None], strict=True):
+            source = rewrite(cell, lambda text, part=cell.part: translate(part, text))  # type: ignore[misc]
+            if cell.role == "predict":
+                asked = master.predictions[cell.name] = prediction.parse(source)
+                asked["lesson"] = lesson
+                master.notebook.cells += _prediction_cells(cell, asked)
+            elif cell.role:
+                master.notebook.cells += _special_cells(cell, source, language)
+            else:
+                role = _role_by_place(cell, following, exercises)
+                master.notebook.cells.append(_cell(cell.kind, source, cell.key, role))
+    master.notebook.metadata.update(
+        kernelspec={"display_name": "Python 3", "language": "python", "name": "python3"},
+        language_info={"name": "python"},
+        colab={"toc_visible": True},
+        rocedu={"format": FORMAT, "lesson": lesson, "language": language},
+    )
+    return master
+
+
+def _role_by_place(cell: Cell, following: Cell | None, exercises: list[str]) -> str:
+    if following and following.role == "written":
+        return "question"
+    words = set(re.findall(r"(?<![\w.])\w+", cell.source))
+    return "use" if cell.kind == "code" and words & set(exercises) else ""
+
+
+def _prediction_cells(cell: Cell, asked: dict[str, Any]) -> Iterator[NotebookNode]:
+    options = "\n".join(f"- **({letter})** {o['text']}" for letter, o in asked["options"].items())
+    text = f"**{_('Predict.')}** {asked['question']}\n\n{options}"
+    yield _cell("markdown", text, f"ask-{cell.name}")
+    menu = json.dumps(["?", *asked["options"]])
+    source = f'{NO_CHOICE}  # @param {menu}\nrocedu.predict("{cell.name}", choice)'
+    yield _cell("code", source, cell.key, "predict", cell.name)
+
+
+def _special_cells(cell: Cell, source: str, language: str) -> Iterator[NotebookNode]:
+    made = _cell(cell.kind, source, cell.key, cell.role, cell.name)
+    yield made
+    if cell.role == "setup":
+        made.source = source.replace('set_language("en")', f'set_language("{language}")')
+        made.metadata.update(cellView="form", jupyter={"source_hidden": True})
+        _for_nbgrader(made, "setup", locked=True)
+    elif cell.role == "written":
+        made.source = f"**{_('Your answer:')}**\n\nBEGIN SOLUTION\n{source}\nEND SOLUTION"
+        _for_nbgrader(made, cell.name or "written_answer", solution=True, grade=True, points=POINTS)
+    elif cell.role == "answer":
+        _for_nbgrader(made, cell.name, solution=True)
+        stuck = _("Stuck? In a new cell, run {call}").format(call=f"rocedu.hint({cell.name})")
+        code = _TEST.format(name=cell.name, points=POINTS, stuck=stuck)
+        test = _cell("code", code, f"test-{cell.name}", "test", cell.name)
+        _for_nbgrader(test, f"test_{cell.name}", locked=True, grade=True, points=POINTS)
+        yield test
+
+
+def _cell(kind: str, source: str, key: str, role: str = "", name: str = "") -> NotebookNode:
+    cell = (v4.new_code_cell if kind == "code" else v4.new_markdown_cell)(source, id=key)
+    if role:
+        cell.metadata["rocedu"] = {"role": role, **({"name": name} if name else {})}
+    return cell
+
+
+def _for_nbgrader(cell: NotebookNode, grade_id: str, **settings: object) -> None:
+    plain = {"grade": False, "solution": False, "locked": False, "task": False}
+    cell.metadata["nbgrader"] = {"schema_version": 3, "grade_id": grade_id, **plain, **settings}

@@ -1,0 +1,145 @@
+"""The `rocteach` command. Each subcommand imports what it needs, so that help comes at once."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from rocteach import material
+from rocteach.errors import UserError
+from rocteach.start import DEFAULT_DIRECTORY
+
+app = typer.Typer(
+    help="Open, release and grade the rocedu course.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Language = Annotated[str, Option("--language", "--lang", help="The edition, such as en or pt.")]
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    # Not through Rich: a message can hold a student's file name, which must not act as markup.
+    try:
+        yield
+    except (UserError, OSError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        raise typer.Exit(1) from error
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def start(
+    context: typer.Context,
+    language: Language = "en",
+    directory: Annotated[Path, Option(help="Where your copies are kept.")] = DEFAULT_DIRECTORY,
+) -> None:
+    """Open the course in JupyterLab, on your own copies. Other options go to JupyterLab."""
+    from rocteach.start import start
+
+    with _plain_errors():
+        raise typer.Exit(start(directory, language, context.args))
+
+
+@app.command()
+def demo(
+    directory: Annotated[Path | None, Argument(help="A new folder to work in.")] = None,
+) -> None:
+    """Grade a small made-up class, and say where the marks and feedback are."""
+    from rocteach.classroom.demo import demo
+
+    with _plain_errors():
+        demo(directory)
+
+
+@app.command()
+def init(directory: Annotated[Path, Argument(help="The course folder to make.")]) -> None:
+    """Make an nbgrader course folder with every assignment, ready to grade."""
+    from rocteach.course import init
+
+    with _plain_errors():
+        root = init(directory).root
+    typer.echo(f"The course is ready. Give students the notebooks in {root / 'release'}.")
+    typer.echo("Keep the rest of the folder private: it holds the solutions, and will hold marks.")
+
+
+@app.command()
+def links(
+    repository: Annotated[str, Argument(help="Your GitHub repository: owner/name, or its URL.")],
+    branch: Annotated[str | None, Option(help="Its branch, if not main.")] = None,
+    folder: Annotated[str | None, Option(help="The notebooks' folder, if not release.")] = None,
+    language: Language = "en",
+) -> None:
+    """Write "Open in Colab" links to the released notebooks, as Markdown."""
+    from rocteach.links import links
+
+    with _plain_errors():
+        typer.echo(links(repository, branch, folder, language))
+
+
+@app.command()
+def grade(
+    assignment: Annotated[str, Argument(help="Such as stage1. It takes in every language.")],
+    handins: Annotated[Path, Argument(help="The download: a zip or a folder.")],
+    course: Annotated[Path, Option(help="The course folder.")] = Path("."),
+    sheet: Annotated[
+        Path | None, Option(help="The platform's grade sheet, or a class list, as CSV.")
+    ] = None,
+    column: Annotated[str | None, Option(help="The sheet's column to fill, if unclear.")] = None,
+    give: Annotated[
+        list[str] | None,
+        Option(metavar="CODE=ID,ID", help="Settle a review: this file is these students' hand-in."),
+    ] = None,
+    accept: Annotated[
+        list[str] | None,
+        Option(metavar="STUDENT", help="Settle a review: this student's mark stands."),
+    ] = None,
+) -> None:
+    """Grade a class: marks, feedback and a report. Run it again to bring in what has changed."""
+    from rocteach.classroom.command import grade
+
+    with _plain_errors():
+        grade(assignment, handins, course, sheet, column, give or (), accept or ())
+
+
+@app.command()
+def build(
+    assignments: Annotated[list[str] | None, Argument(help="Build only these.")] = None,
+) -> None:
+    """Make source/, release/ and solutions/ from notebooks/, in a checkout."""
+    with _plain_errors():
+        root = _own_checkout()
+        from rocteach.building.build import build
+
+        build(root, assignments or (), typer.echo)
+
+
+@app.command()
+def translate(language: Annotated[str, Argument(help="A code such as es or pt_BR.")]) -> None:
+    """Create or refresh a language's text files in a checkout, and list what is left to do."""
+    with _plain_errors():
+        root = _own_checkout()
+        from rocteach.building import catalogues
+
+        problems = catalogues.problems(root, catalogues.update(root, language))
+    typer.echo("\n".join([*problems, f"{len(problems)} texts left to translate."]))
+
+
+def _own_checkout() -> Path:
+    """The checkout to build. Releases embed its `rocedu`, so its own code must do the work."""
+    here = Path.cwd()
+    for root in [here, *here.parents, material.ROOT]:
+        if all((root / name).is_dir() for name in ("notebooks", "rocedu", "rocteach")):
+            if root.samefile(material.ROOT):
+                return root
+            command = [sys.executable, "-m", "rocteach", *sys.argv[1:]]
+            environment = {**os.environ, "PYTHONPATH": str(root)}
+            raise typer.Exit(subprocess.call(command, cwd=root, env=environment))
+    raise UserError("This command works on the project's own files. Run it in a clone of rocedu.")
