@@ -5,17 +5,27 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - alembic>=1.7
   - babel>=2.14
+  - beautifulsoup4>=4.12
   - ipykernel>=6.17
   - ipython>=8.10
   - ipywidgets>=7.7.1
+  - jinja2>=3.1
   - jupyterlab>=4.2
   - jupytext>=1.16
+  - markdown-it-py>=3
   - matplotlib-base>=3.8
   - nbformat>=5.10
   - numpy>=2.0
+  - pillow>=10
+  - psutil>=5.9
+  - pygments>=2.15
+  - rapidfuzz>=3
   - rich>=13
   - scikit-learn>=1.5
+  - sqlalchemy>=2
+  - traitlets>=5.7
   - typer>=0.12
   - pip
   - pip:

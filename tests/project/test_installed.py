@@ -1,0 +1,85 @@
+"""The project away from its checkout. Dependencies are borrowed, so nothing is downloaded."""
+
+import csv
+import json
+import sys
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+from jupyterlab.commands import get_app_dir
+
+from tests.project.lab import started
+from tests.project.pythons import ROOT, borrowing_python, run
+
+BUILD = (sys.executable, "-m", "build", "--no-isolation")
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working files as they would be committed now."""
+    folder = tmp_path_factory.mktemp("repository")
+    run("git", "init", "--bare", folder)
+    git = ["git", f"--git-dir={folder}", f"--work-tree={ROOT}", "-c", "commit.gpgsign=false"]
+    run(*git, "add", "--all", cwd=ROOT)
+    run(*git, "-c", "user.name=Test", "-c", "user.email=test", "commit", "-m", "All", cwd=ROOT)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """Built from the sdist, so that it proves both."""
+    folder = tmp_path_factory.mktemp("dist")
+    run(*BUILD, "--outdir", folder, ROOT)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture(scope="module", params=["wheel", "git"])
+def rocteach(request, tmp_path_factory):
+    if request.param == "wheel":
+        origin = request.getfixturevalue("wheel")
+    else:
+        origin = f"git+{request.getfixturevalue('repository').as_uri()}"
+    python = borrowing_python(tmp_path_factory.mktemp("installed"))
+    options = ["--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed"]
+    run(python, "-m", "pip", "install", *options, origin)
+    return python.with_stem("rocteach")
+
+
+def test_the_wheel_holds_the_packages_the_data_and_the_lessons(wheel, repository):
+    material = ["notebooks", "source", "release", "solutions", "nbgrader_config.py"]
+    homes = {"rocedu": "", "rocteach": "", "datasets": "rocedu/"}
+    homes |= dict.fromkeys(material, "rocteach/packaged/")
+    committed = run("git", f"--git-dir={repository}", "ls-files", "-z", *homes).split("\0")[:-1]
+    with ZipFile(wheel) as archive:
+        held = {name for name in archive.namelist() if ".dist-info/" not in name}
+    assert held == {homes[Path(name).parts[0]] + name for name in committed}
+
+
+def test_an_editable_install_gets_no_copies(tmp_path):
+    command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel:editable", "-d", tmp_path]
+    run(*command, cwd=ROOT)
+    with ZipFile(next(tmp_path.glob("*.whl"))) as archive:
+        assert [Path(n).suffix for n in archive.namelist() if ".dist-info/" not in n] == [".pth"]
+
+
+def test_start_opens_the_course(rocteach, tmp_path, environment):
+    # JupyterLab keeps its pages beside the borrowed packages, not among them.
+    with started(
+        [rocteach, "start"], tmp_path, environment | {"JUPYTERLAB_DIR": get_app_dir()}
+    ) as lab:
+        assert b"jupyter-config-data" in lab.request(lab.address.path)
+        assert json.loads(lab.request("/api/contents/stage1.ipynb"))["content"]["cells"]
+        data = lab.printed_by("import rocedu.data; print(rocedu.data.DATASETS)")
+    assert Path(data).is_relative_to(rocteach.parents[1])
+    assert (tmp_path / "rocedu-notebooks" / "lab.ipynb").exists()
+
+
+def test_demo_grades_a_class(rocteach, tmp_path, environment):
+    run(rocteach, "demo", cwd=tmp_path, env=environment)
+    (marks,) = tmp_path.glob("rocedu-demo*/**/marks/stage1.csv")
+    rows = list(csv.DictReader(marks.read_text(encoding="utf-8-sig").splitlines()))
+    graded = [row for row in rows if row["status"] == "graded"]
+    assert len({row["score"] for row in graded}) > 2
+    for row in graded:
+        assert list((marks.parents[1] / "feedback" / row["student"]).glob("*/*.html"))
