@@ -28,6 +28,8 @@ dependencies:
   - traitlets>=5.7
   - typer>=0.12
   - pip
+  # nbgrader needs it. Left to pip, it would bring a second JupyterLab over conda-forge's.
+  - notebook
   - pip:
       # conda-forge's nbgrader is older than this.
       - nbgrader>=0.9.6,<0.10

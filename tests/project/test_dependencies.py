@@ -52,10 +52,5 @@ def test_the_conda_environment_agrees_with_pyproject():
     *from_conda, from_pip = environment["dependencies"]
     # conda-forge's own "matplotlib" would bring Qt with it.
     listed = [text.replace("matplotlib-base", "matplotlib") for text in from_conda]
-    wanted = [
-        f"python{PROJECT['requires-python']}",
-        *PROJECT["dependencies"],
-        "pip",
-        "--editable .",
-    ]
-    assert sorted(listed + from_pip["pip"]) == sorted(wanted)
+    wanted = [f"python{PROJECT['requires-python']}", *PROJECT["dependencies"]]
+    assert sorted(listed + from_pip["pip"]) == sorted([*wanted, "notebook", "pip", "--editable ."])
