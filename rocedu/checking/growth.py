@@ -1,0 +1,49 @@
+"""Tell O(n^2) from O(n log n) on inputs small enough to be harmless."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rocedu.checking.arguments import Rows
+from rocedu.checking.outcome import Outcome
+
+Observer = Callable[[Sequence[Any]], Outcome]
+
+BYTES_PER_STEP = 50
+
+
+def is_quadratic(observer: Observer) -> bool:
+    """On four times the rows, sorting costs about 5 times as much, and all pairs 16 times."""
+    return _work_explodes(observer) or _time_explodes(observer)
+
+
+def _work_explodes(observer: Observer) -> bool:
+    """Count lines run and bytes allocated, which no load on the machine can change.
+
+    Nested loops show in the lines. A matrix of pairs, or a comparison with a whole array
+    inside a loop, shows in the bytes.
+    """
+    before = 0
+    for n in (32, 128, 512, 2048):
+        outcome = observer([Rows(n, weighed=True)])
+        work = BYTES_PER_STEP * outcome.steps + outcome.allocated
+        if outcome.kind == "stopped" or work > 8 * before > 0:
+            return True
+        if outcome.steps > 10_000:
+            break
+        before = work
+    return False
+
+
+def _time_explodes(observer: Observer) -> bool:
+    """A search such as `list.index` inside a loop shows only in the processor time."""
+
+    def seconds(n: int) -> float:
+        return observer([Rows(n)]).seconds
+
+    for n in (1024, 2048, 4096, 8192, 16384, 32768):
+        taken = seconds(n)
+        if taken > 0.04:
+            slower_than_any_sort = taken / n > 8e-6
+            # Measured twice, so that one hiccup accuses nobody.
+            return slower_than_any_sort and taken > 10 * seconds(n // 4) < seconds(n)
+    return False

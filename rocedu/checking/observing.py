@@ -1,0 +1,129 @@
+"""Call a student's function and say what happened. Nothing here knows the right answer."""
+
+import dis
+import io
+import numbers
+import traceback
+import warnings
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
+from functools import lru_cache
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+from rocedu.checking.arguments import Rows, build
+from rocedu.checking.outcome import MAX_DEPTH, MAX_NUMBERS, MAX_TEXT, Outcome
+from rocedu.checking.watching import Overdue, Watch, is_students
+
+__all__ = ["Outcome", "observe"]
+
+
+class _Sink(io.TextIOBase):
+    used = False
+
+    def write(self, text: str) -> int:
+        self.used = True
+        return len(text)
+
+
+def observe(function: Any, args: Sequence[Any], forbidden: Collection[str] = ()) -> Outcome:
+    """Call `function` on copies of `args`, in silence. No fault of the student's is raised."""
+    if not callable(function):
+        return Outcome("uncallable", detail=type(function).__name__[:MAX_TEXT])
+    output = _Sink()
+    with (
+        redirect_stdout(output),  # type: ignore[type-var]
+        redirect_stderr(_Sink()),  # type: ignore[type-var]
+        warnings.catch_warnings(action="ignore"),
+        np.errstate(all="ignore"),
+    ):
+        built = build(args)
+        watch = _watch_for(args, forbidden)
+        try:
+            outcome = _returned(watch.call(function, built))
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            outcome = _raised(error)
+    if watch.entered:
+        return Outcome("forbidden", detail=watch.entered)
+    return replace(
+        outcome,
+        borrowed=next(_borrowed(watch), "")[:MAX_TEXT],
+        printed=output.used,
+        steps=watch.steps,
+        allocated=watch.allocated,
+        seconds=watch.seconds,
+    )
+
+
+def _watch_for(args: Sequence[Any], forbidden: Collection[str]) -> Watch:
+    if args and isinstance(args[0], Rows):
+        return Watch(forbidden, 5.0 if args[0].weighed else None, args[0].weighed)
+    rows = max((len(arg) for arg in args if isinstance(arg, list | np.ndarray)), default=0)
+    return Watch(forbidden, 0.25 + rows**2 / 400, weighed=False)
+
+
+def _returned(result: object) -> Outcome:
+    if result is None:
+        return Outcome("nothing")
+    try:
+        return Outcome("value", _plain(result, iter(range(MAX_NUMBERS))))
+    except (TypeError, OverflowError):
+        return Outcome("other", detail=type(result).__name__[:MAX_TEXT])
+
+
+def _plain(value: Any, allowance: Iterator[int], depth: int = 0) -> Any:
+    """A float, or nested lists of floats. Anything else, or too much, is a TypeError."""
+    if next(allowance, None) is None:
+        raise TypeError
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if isinstance(value, numbers.Number | np.bool_):
+        return float(value)  # type: ignore[arg-type]
+    unordered = isinstance(value, str | bytes | Mapping | Set)
+    if unordered or depth == MAX_DEPTH or not isinstance(value, Iterable):
+        raise TypeError
+    return [_plain(item, allowance, depth + 1) for item in value]
+
+
+def _raised(error: BaseException) -> Outcome:
+    for kind, reason in ((Overdue, "time"), (MemoryError, "memory"), (SystemExit, "exit")):
+        if isinstance(error, kind):
+            return Outcome.stopped(reason)
+    if isinstance(error, NotImplementedError):
+        return Outcome("blank")
+    lines = [
+        frame.line or ""
+        for frame in traceback.extract_tb(error.__traceback__)
+        if is_students(frame.filename)
+    ]
+    return Outcome(
+        "crash",
+        detail=type(error).__name__[:MAX_TEXT],
+        message=traceback.format_exception_only(error)[0].strip()[:MAX_TEXT],
+        line=lines[-1][:MAX_TEXT] if lines else "",
+    )
+
+
+def _borrowed(watch: Watch) -> Iterator[str]:
+    """The global variables that hold data and are read by code that ran."""
+    for code, variables in watch.ran.items():
+        for name in _globals_read(code):
+            value = variables.get(name)
+            if isinstance(value, int | float):
+                # SICK = 1 and eps = 1e-12 are constants, not data.
+                if abs(value) > 1e-3 and not (len(name) > 1 and name.isupper()):
+                    yield name
+            elif isinstance(value, list) or any(
+                hasattr(type(value), mark) for mark in ("__array__", "fit")
+            ):
+                yield name
+
+
+@lru_cache(maxsize=256)
+def _globals_read(code: CodeType) -> list[str]:
+    return [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]

@@ -1,0 +1,87 @@
+"""What a result may be, as data: a pattern is a kind and that kind's particulars."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from rocedu.checking.outcome import Outcome
+
+
+class Pattern(NamedTuple):
+    kind: str
+    data: Any = None
+
+
+ANYTHING = Pattern("anything")
+CRASH = Pattern("crash")
+
+
+def matches(pattern: Sequence[Any], outcome: Outcome) -> bool:
+    kind, data = pattern
+    if kind == "anything":
+        return True
+    if kind == "any of":
+        return any(matches(option, outcome) for option in data)
+    if kind in _VALUE_TESTS:
+        return outcome.kind == "value" and _VALUE_TESTS[kind](outcome.value, data)
+    return outcome.kind == kind
+
+
+def has_shape(value: Any, shape: Sequence[int | None]) -> bool:
+    """Whether `value` is a regular array of this shape, where None stands for any length."""
+    if not shape or not isinstance(value, list):
+        return not shape and not isinstance(value, list)
+    return (
+        shape[0] in (None, len(value))
+        and all(has_shape(item, shape[1:]) for item in value)
+        and len({len(item) for item in value if isinstance(item, list)}) <= 1
+    )
+
+
+def _close(value: Any, wanted: Any) -> bool:
+    """Loose enough for single precision, or for a tiny number added to a denominator."""
+    if isinstance(value, list) and isinstance(wanted, list):
+        return len(value) == len(wanted) and all(map(_close, value, wanted))
+    if isinstance(value, list) or isinstance(wanted, list):
+        return False
+    both_nan = math.isnan(value) and math.isnan(wanted)
+    return both_nan or math.isclose(value, wanted, rel_tol=1e-6, abs_tol=1e-7)
+
+
+def _between(value: Any, intervals: list[list[float]]) -> bool:
+    """All thresholds above one score and up to the next flag the same cases."""
+    return has_shape(value, ()) and any(
+        low < value <= high or value == low == -math.inf for low, high in intervals
+    )
+
+
+def _ranked(value: Any, ranks: list[int]) -> bool:
+    if has_shape(value, (None, 1)):
+        value = [row[0] for row in value]
+    if not has_shape(value, (len(ranks),)):
+        return False
+    return all(
+        _close(low, high) if rank == next_rank else low < high
+        for (rank, low), (next_rank, high) in pairwise(sorted(zip(ranks, value, strict=True)))
+    )
+
+
+def _sampled(value: Any, curve: list[list[float]]) -> bool:
+    """Many points, all taken from this curve: the mark of a grid of thresholds."""
+    if not has_shape(value, (2, None)) or len(value[0]) < 9:
+        return False
+    points = [list(point) for point in zip(*curve, strict=True)]
+    return all(
+        math.isnan(height) or any(_close([across, height], point) for point in points)
+        for across, height in set(zip(*value, strict=True))
+    )
+
+
+_VALUE_TESTS: dict[str, Callable[[Any, Any], bool]] = {
+    "close to": _close,
+    "between": _between,
+    "ranked as": _ranked,
+    "sampled from": _sampled,
+    "shaped as": has_shape,
+}

@@ -1,0 +1,121 @@
+"""Follow a call as it runs: which packages it enters, how much work it does, whether it ends."""
+
+import gc
+import sys
+import sysconfig
+import time
+import tracemalloc
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
+from pathlib import Path
+from types import CodeType, FrameType
+from typing import Any
+
+# Far more lines than any answer runs on a tiny input. Only beyond them does the clock matter,
+# so that an answer which spends its time in a library, say to draw, is never cut short.
+PATIENCE = 20_000
+UNWATCHED = "sys.setprofile"
+_NOT_STUDENTS = (sysconfig.get_path("stdlib"), str(Path(__file__).parent), "<frozen")
+
+
+class Overdue(BaseException):
+    """Raised inside the student's code. `except Exception` does not catch it."""
+
+
+@cache
+def is_students(filename: str) -> bool:
+    installed = "site-packages" in filename or "dist-packages" in filename
+    return not (installed or filename.startswith(_NOT_STUDENTS))
+
+
+class Watch:
+    """Without `seconds`, a long call is left to finish unwatched, at its full speed."""
+
+    def __init__(self, forbidden: Collection[str], seconds: float | None, weighed: bool) -> None:
+        self.entered = ""
+        self.steps = 0
+        self.allocated = 0
+        self.seconds = 0.0
+        self.ran: dict[CodeType, dict[str, Any]] = {}  # the student's code, with its globals
+        self._forbidden = tuple(f"{package}." for package in forbidden)
+        self._limit = seconds
+        self._weighed = weighed
+        self._importing: FrameType | None = None
+        self._released = False
+        self._held = 0
+        self._start = 0.0
+
+    def call(self, function: Callable[..., Any], args: Sequence[Any]) -> Any:
+        profiler, tracer, collecting = sys.getprofile(), sys.gettrace(), gc.isenabled()
+        weighing = self._weighed and not tracemalloc.is_tracing()
+        # A collection could run some library's finaliser, which would look like a call.
+        gc.disable()
+        if weighing:
+            tracemalloc.start()
+        self._weigh()
+        self.allocated = 0
+        self._start = time.thread_time()
+        sys.settrace(self._on_frame)
+        sys.setprofile(self._on_call)
+        try:
+            result = function(*args)
+            if sys.getprofile() != self._on_call and not self._released:
+                self.entered = self.entered or UNWATCHED
+            return result
+        finally:
+            self._released = True
+            sys.setprofile(profiler if callable(profiler) else None)
+            sys.settrace(tracer)
+            self.seconds = time.thread_time() - self._start
+            self._weigh()
+            if weighing:
+                tracemalloc.stop()
+            if collecting:
+                gc.enable()
+
+    def _on_call(self, frame: FrameType, event: str, called: Any) -> None:
+        if self._importing:
+            # Importing a package runs its code, but is not a use of it and is not timed.
+            if event == "return" and frame is self._importing:
+                self._importing, self._start = None, time.thread_time()
+        elif event == "call":
+            module = frame.f_globals.get("__name__")
+            if module in ("importlib._bootstrap", "_frozen_importlib"):
+                self._importing = frame
+            # A package's __getattr__ is a late import, and `write` is where prints go.
+            elif frame.f_code.co_name not in ("__getattr__", "write"):
+                self._enter(module)
+        elif event == "c_call":
+            if called is sys.setprofile and not self._released:
+                self.entered = self.entered or UNWATCHED
+            self._enter(getattr(called, "__module__", None))
+
+    def _enter(self, module: object) -> None:
+        if not self.entered and f"{module}.".startswith(self._forbidden):
+            self.entered = str(module).partition(".")[0]
+
+    def _on_frame(self, frame: FrameType, event: str, arg: Any) -> Any:
+        if self._importing or not is_students(frame.f_code.co_filename):
+            return None
+        self.ran[frame.f_code] = frame.f_globals
+        return self._on_line
+
+    def _on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
+        self.steps += 1
+        if self._weighed:
+            self._weigh()
+        if self.steps > PATIENCE and self.steps % 64 == 0:
+            if self._limit is None:
+                self._released = True
+                sys.setprofile(None)
+                sys.settrace(None)
+            elif time.thread_time() - self._start > self._limit:
+                raise Overdue
+        return self._on_line
+
+    def _weigh(self) -> None:
+        if self._weighed:
+            held, peak = tracemalloc.get_traced_memory()
+            self.allocated += max(0, peak - self._held)
+            self._held = held
+            tracemalloc.reset_peak()

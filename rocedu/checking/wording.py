@@ -1,0 +1,109 @@
+"""A finding in words, for the student at the notebook."""
+
+import math
+from typing import Any
+
+from rocedu.checking.diagnosis import BORROWS, Finding
+from rocedu.checking.outcome import STOPS, Outcome
+from rocedu.checking.specs import Example, Signature, Spec
+from rocedu.checking.watching import UNWATCHED
+from rocedu.i18n import N_, _, whole
+
+MAX_SHOWN = 16
+
+_TITLES = {
+    "right": N_("{name}: right."),
+    "wrong": N_("{name}: not yet."),
+    "not tried": N_("{name}: not tried yet."),
+    "crashed": N_("{name}: it crashed."),
+    "wrong kind": N_("{name}: not the right kind of result."),
+    "forbidden": N_("{name}: this answer breaks the rule on libraries."),
+    "stopped": N_("{name}: it did not finish."),
+    "too slow": N_("{name}: right on small inputs, but too slow."),
+}
+
+
+def title(name: str, status: str) -> str:
+    return _(_TITLES[status]).format(name=name)
+
+
+def cause(mistake: Signature) -> tuple[str, str]:
+    """The mistake's name, and the question that leads to the fix."""
+    return _("Likely mistake: {mistake}.").format(mistake=_(mistake.name)), _(mistake.question)
+
+
+def evidence(spec: Spec, finding: Finding) -> list[str]:
+    """What was seen, one sentence to a line."""
+    example, outcome = finding.example, finding.outcome
+    if finding.status == "too slow":
+        return [_("It will be marked on {rows} rows.").format(rows=whole(spec.large))]
+    if example is None or outcome is None:
+        passed = _("It passes all {count} examples and keeps the rule on libraries.")
+        return [passed.format(count=len(spec.examples))]
+    if outcome.kind == "blank":
+        start = _("Replace `raise NotImplementedError()` with your code, and run that cell again.")
+        return [start, _(spec.form.sentence), _(spec.rule.sentence)]
+    if outcome.kind == "uncallable":
+        return [not_a_function(outcome.detail)]
+    if outcome.kind == "forbidden":
+        return [_trespass(outcome.detail), _(spec.rule.sentence)]
+    lines = _call(spec, example, outcome)
+    if finding.status == "wrong kind":
+        lines.append(_(spec.form.sentence))
+    if finding.mistake == BORROWS:
+        lines.append(_("It reads `{name}` from the notebook.").format(name=outcome.borrowed))
+    return lines
+
+
+def not_a_function(type_name: str) -> str:
+    return _("The check needs a function, but got a value of type `{type}`.").format(type=type_name)
+
+
+def _trespass(package: str) -> str:
+    if package == UNWATCHED:
+        return _("It switches off the watch on library calls, so it would earn no points.")
+    return _("It calls `{package}`, so it would earn no points.").format(package=package)
+
+
+def _call(spec: Spec, example: Example, outcome: Outcome) -> list[str]:
+    given = ", ".join(
+        f"`{name} = {arg['model'] + '()' if isinstance(arg, dict) else arg}`"
+        for name, arg in zip(spec.parameters, example.args, strict=True)
+    )
+    kind, right = example.right
+    # More digits where the short forms would hide the difference.
+    digits = 12 if kind == "between" or _show(outcome.value, 4) == _show(right, 4) else 4
+    lines = [_("With {input}:").format(input=given)]
+    if outcome.kind == "stopped":
+        return [*lines, _(STOPS[outcome.detail])]
+    if outcome.kind == "crash":
+        lines.append(_("It raised `{error}`").format(error=outcome.message))
+        if outcome.line:
+            lines.append(_("The line that failed is `{line}`").format(line=outcome.line))
+    elif outcome.kind == "other":
+        lines.append(
+            _("You returned a `{type}` that cannot be read as numbers.").format(type=outcome.detail)
+        )
+    else:
+        lines.append(_("You returned `{result}`.").format(result=_show(outcome.value, digits)))
+    return [*lines, _wanted(kind, right, digits)]
+
+
+def _wanted(kind: str, right: Any, digits: int) -> str:
+    if kind == "ranked as":
+        return _("It should rank the rows as `{ranks}` does.").format(ranks=_show(right, digits))
+    if kind != "between":
+        return _("It should be `{result}`.").format(result=_show(right, digits))
+    highest = min(high for _low, high in right)
+    if highest == math.inf:
+        return _("It should be a threshold above every score, which flags nobody.")
+    return _("It should be `{threshold}`, or another threshold that does as well.").format(
+        threshold=_show(highest, digits)
+    )
+
+
+def _show(value: Any, digits: int) -> str:
+    if not isinstance(value, list):
+        return "None" if value is None else f"{value + 0:.{digits}g}"
+    shown = [_show(item, digits) for item in value[:MAX_SHOWN]]
+    return f"[{', '.join(shown + ['...'] * (len(value) > MAX_SHOWN))}]"

@@ -1,0 +1,102 @@
+"""Mistakes in sweeping the threshold, shared by everything that is built on the table."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rocedu.checking.patterns import Pattern
+from rocedu.i18n import N_
+from rocteach.exercises import common
+from rocteach.exercises.model import Implementation, Mistake, as_pattern
+from rocteach.exercises.naive import Tally, at, distinct, table, tally, walk
+from rocteach.exercises.patients import Labels, Scores
+
+# Makes the result out of the table's rows.
+Reader = Callable[[Sequence[Tally]], Any]
+
+ASCENDING = Mistake(
+    N_("ascending order"),
+    N_("You go from the lowest score to the highest. Which patients are flagged first?"),
+)
+POINT_PER_ROW = Mistake(
+    N_("a point per tied row"),
+    N_("Tied patients got a point each. How many thresholds does one shared score give?"),
+)
+TRANSPOSED = Mistake(
+    N_("a list of points"),
+    N_("You return one pair per point. Can you return one list per axis instead?"),
+)
+
+
+def reading(read: Reader, rows: Callable[[Labels, Scores], Sequence[Tally]]) -> Implementation:
+    return lambda y, score: read(rows(y, score))
+
+
+def over(read: Reader, thresholds: Callable[[Scores], Sequence[float]]) -> Implementation:
+    return lambda y, score: read([at(y, score, t) for t in thresholds(score)])
+
+
+def splitting(read: Reader) -> Implementation:
+    return common.in_any_tie_order(lambda labels: read(walk(labels)))
+
+
+def strict_table(y: Labels, score: Scores) -> list[Tally]:
+    return [tally(y, (s > t for s in score)) for t in distinct(score)]
+
+
+def _runs(y: Labels, score: Scores) -> list[Tally]:
+    """Flag in the order given, with a row wherever the score changes."""
+    following = [*score[1:], math.nan]
+    return [row for row, s, after in zip(walk(y), score, following, strict=True) if s != after]
+
+
+def unsorted(read: Reader) -> list[Mistake]:
+    return [
+        common.LABELS_UNSORTED(
+            reading(read, lambda y, score: table(y, sorted(score, reverse=True))),
+            reading(read, lambda y, score: table(y, sorted(score))),
+            reading(read, lambda y, score: walk(y)),
+        ),
+        common.ASSUMES_SORTED(
+            reading(read, _runs),
+            over(read, lambda score: score),
+            over(read, lambda score: list(dict.fromkeys(score))),
+        ),
+    ]
+
+
+def tracing(read: Reader, corners: Sequence[tuple[float, float]]) -> list[Mistake]:
+    """For a result that is a curve. A grid may add `corners` to the curve's own points."""
+    right = reading(read, table)
+
+    def sampled(y: Labels, score: Scores) -> Pattern:
+        points = [*zip(*right(y, score), strict=True), *corners]
+        return Pattern("sampled from", as_pattern(list(zip(*points, strict=True))).data)
+
+    def gridded(steps: int) -> Implementation:
+        def rows(y: Labels, score: Scores) -> list[Tally]:
+            found = (at(y, score, i / steps) for i in range(steps, -1, -1))
+            return [row for row in dict.fromkeys(found) if row.tp + row.fp]
+
+        return reading(read, rows)
+
+    def swapped(rows: Sequence[Tally]) -> Any:
+        return read(rows)[::-1]
+
+    return [
+        *unsorted(read),
+        ASCENDING(
+            common.then(right, lambda curve: [axis[::-1] for axis in curve]),
+            over(read, lambda score: distinct(score)[::-1]),
+            over(read, sorted),
+            common.rescoring(right, lambda s: -s),
+            common.rescoring(splitting(read), lambda s: -s),
+        ),
+        POINT_PER_ROW(splitting(read), over(read, lambda score: sorted(score, reverse=True))),
+        common.GRID(sampled, gridded(10), gridded(100)),
+        common.AXES_SWAPPED(reading(swapped, table), splitting(swapped)),
+        TRANSPOSED(common.then(right, lambda curve: list(zip(*curve, strict=True)))),
+        common.merging(right),
+        common.hardening(right),
+        *common.presentation(right),
+    ]

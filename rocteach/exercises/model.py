@@ -1,0 +1,113 @@
+"""What an exercise is made of."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
+
+from rocedu.checking.arguments import Rows
+from rocedu.checking.patterns import Pattern
+from rocedu.checking.specs import Example, Form, Rule
+from rocedu.counting import count
+from rocedu.i18n import N_
+
+# Takes the exercise's arguments as plain lists and numbers. Gives numbers, or a Pattern.
+Implementation = Callable[..., Any]
+ByAspect = Mapping[str, Sequence[tuple[Any, ...]]]
+
+_COURSE = ("rocedu", "rocteach.exercises", "rocteach.judging")
+NUMPY_ONLY = Rule(
+    ("sklearn", "scipy", "pandas", *_COURSE),
+    N_("Use only NumPy and the standard library: no scikit-learn, SciPy, pandas or rocedu."),
+)
+WITH_SKLEARN = Rule(_COURSE, N_("You may use NumPy, SciPy and scikit-learn here, but not rocedu."))
+
+NUMBER = Form((), N_("The function should return one number."))
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """Call one with wrong implementations to say how it shows in a given exercise.
+
+    Where a wrong implementation divides by zero or runs off a list, students' code may crash,
+    give NaN or have a guard, so any behaviour matches there. To predict a crash, return `CRASH`.
+    """
+
+    name: str
+    question: str
+    variants: tuple[Implementation, ...] = ()
+    broad: bool = False
+    frozen: bool = False
+
+    def __call__(self, *variants: Implementation) -> "Mistake":
+        return replace(self, variants=self.variants + variants)
+
+
+@dataclass(frozen=True)
+class Cases:
+    """Arguments by aspect: ordinary, then ties and edges where they apply."""
+
+    visible: ByAspect
+    hidden: Callable[[Random], ByAspect]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """The oracle, as naive as can be, also gives the exercise its name and parameters."""
+
+    oracle: Implementation
+    cases: Cases
+    mistakes: Sequence[Mistake]
+    hints: Sequence[str]
+    form: Form = NUMBER
+    rule: Rule = NUMPY_ONLY
+    large: int = 0  # for an AUC: the number of rows that it must cope with
+
+    @property
+    def name(self) -> str:
+        return self.oracle.__name__
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(inspect.signature(self.oracle).parameters)
+
+    def visible_cases(self) -> list[Example]:
+        return self._solved(self.cases.visible)
+
+    def hidden_cases(self, seed: int) -> list[Example]:
+        rng = Random(f"{seed} {self.name}")
+        cases = self._solved(self.cases.hidden(rng))
+        if self.large:
+            rows = Rows(self.large, rng.getrandbits(32))
+            cases.append(Example("speed", (rows,), as_pattern(count(*rows.build()).auc)))
+        return cases
+
+    def _solved(self, cases: ByAspect) -> list[Example]:
+        return [
+            Example(aspect, args, as_pattern(self.oracle(*args)))
+            for aspect, group in cases.items()
+            for args in group
+        ]
+
+
+def as_pattern(result: Any) -> Pattern:
+    return result if isinstance(result, Pattern) else Pattern("close to", each(_short, result))
+
+
+def any_of(results: Sequence[Any]) -> Pattern:
+    """For an implementation that is free to choose, as a sort is among tied scores."""
+    options = list({repr(option): option for option in map(as_pattern, results)}.values())
+    return options[0] if len(options) == 1 else Pattern("any of", options)
+
+
+def each(change: Callable[[float], float], result: Any) -> Any:
+    """Apply `change` to every number of a result."""
+    if isinstance(result, list | tuple):
+        return [each(change, item) for item in result]
+    return change(result)
+
+
+def _short(number: float) -> float:
+    """Without the last digits, which differ between versions of Python."""
+    return float(f"{round(number, 12):.9g}") + 0.0

@@ -1,0 +1,281 @@
+"""Counts and rates at one threshold, and the ROC curve."""
+
+import math
+from collections.abc import Sequence
+from itertools import permutations
+from operator import itemgetter
+
+from rocedu.checking.specs import Form
+from rocedu.i18n import N_
+from rocteach.exercises import common, curves
+from rocteach.exercises.common import flagging, measuring, presentation, then
+from rocteach.exercises.curves import reading, splitting
+from rocteach.exercises.model import Exercise, Implementation, Mistake
+from rocteach.exercises.naive import Tally, at, distinct, table, tally
+from rocteach.exercises.patients import RANKINGS, THRESHOLDED, Labels, Scores
+
+FLAG_FIRST = N_("First decide, for every patient, whether they are flagged at this threshold.")
+
+
+def confusion_counts(y: Labels, score: Scores, t: float) -> Tally:
+    return at(y, score, t)
+
+
+def _ordered(*order: int) -> Implementation:
+    return measuring(itemgetter(*order))
+
+
+def _mixed_comparisons(y: Labels, score: Scores, t: float) -> list[Tally]:
+    """Patients at the threshold counted on neither side, and on both."""
+    loose, strict = at(y, score, t), tally(y, (s > t for s in score))
+    return [Tally(*strict[:2], *loose[2:]), Tally(*loose[:2], *strict[2:])]
+
+
+CONFUSION_COUNTS = Exercise(
+    confusion_counts,
+    THRESHOLDED,
+    [
+        *flagging(tuple),
+        Mistake(
+            N_("FP and FN swapped"),
+            N_("A false positive is flagged, wrongly. Is that patient sick or healthy?"),
+        )(_ordered(0, 2, 1, 3)),
+        common.FLAGS_LOW(
+            _ordered(2, 3, 0, 1), lambda y, score, t: tally(y, (s <= t for s in score))
+        ),
+        Mistake(
+            N_("counts in another order"),
+            N_("The four counts are right. In which order does the exercise ask for them?"),
+            broad=True,
+        )(*(_ordered(*order) for order in permutations(range(4)) if order != (0, 2, 1, 3))),
+        Mistake(
+            N_("a score equal to t miscounted"),
+            N_("The counts do not add up. Does a score equal to `t` fall on exactly one side?"),
+        )(then(_mixed_comparisons, itemgetter(0)), then(_mixed_comparisons, itemgetter(1))),
+        Mistake(
+            N_("a matrix for four counts"),
+            N_("You return a table of two rows. Can you return its four numbers one by one?"),
+        )(
+            measuring(lambda c: [[c.tn, c.fp], [c.fn, c.tp]]),
+            measuring(lambda c: [[c.tp, c.fp], [c.fn, c.tn]]),
+            measuring(lambda c: [[c.tp, c.fn], [c.fp, c.tn]]),
+        ),
+        Mistake(
+            N_("shares for counts"), N_("You return shares. How many patients are in each group?")
+        )(
+            measuring(lambda c: [k / c.n for k in c]),
+            measuring(lambda c: [100 * k / c.n for k in c]),
+            measuring(lambda c: [c.tpr, c.fpr, 1 - c.tpr, 1 - c.fpr]),
+        ),
+        Mistake(
+            common.FIXED_COUNT.name,
+            N_("You subtract from a number that fits one data set only. What does `y` say?"),
+            frozen=True,
+        )(
+            measuring(lambda c: [c.tp, c.fp, 10 - c.tp, 10 - c.fp]),
+            measuring(lambda c: [c.tp, c.fp, c.fn, 20 - c.tp - c.fp - c.fn]),
+        ),
+    ],
+    [
+        FLAG_FIRST,
+        N_("Two questions, sick or not and flagged or not, sort the patients into four groups."),
+        N_("In NumPy, `&` joins two arrays of True and False, and a sum counts the True ones."),
+    ],
+    Form((4,), N_("The function should return four numbers: `tp, fp, fn, tn`.")),
+)
+
+
+def accuracy_at(y: Labels, score: Scores, t: float) -> float:
+    return at(y, score, t).accuracy
+
+
+ACCURACY_AT = Exercise(
+    accuracy_at,
+    THRESHOLDED,
+    [
+        *flagging(lambda c: c.accuracy),
+        *presentation(accuracy_at),
+        common.COUNTS_FOR_RATES(measuring(lambda c: c.tp + c.tn)),
+        common.FIXED_COUNT(
+            measuring(lambda c: (c.tp + c.tn) / 10),
+            measuring(lambda c: (c.tp + c.tn) / 15),
+            measuring(lambda c: (c.tp + c.tn) / 20),
+        ),
+        Mistake(
+            N_("the error rate"),
+            N_("This is the share of wrong decisions. Which are the right ones?"),
+        )(measuring(lambda c: 1 - c.accuracy)),
+        Mistake(
+            N_("true negatives left out"),
+            N_("You count only the sick who are flagged. Is clearing a healthy patient right too?"),
+        )(
+            measuring(lambda c: c.tp / c.n),
+            measuring(lambda c: c.tpr),
+            measuring(lambda c: c.precision),
+        ),
+        Mistake(
+            N_("balanced accuracy"),
+            N_("You give each class the same weight. What if each patient has the same weight?"),
+        )(measuring(lambda c: (c.tpr + 1 - c.fpr) / 2)),
+        Mistake(
+            N_("the share flagged"),
+            N_("This is the share of patients who are flagged. Where do you compare with `y`?"),
+        )(measuring(lambda c: (c.tp + c.fp) / c.n)),
+    ],
+    [
+        FLAG_FIRST,
+        N_("A decision is right when it agrees with the label. There are two ways to agree."),
+    ],
+)
+
+
+def true_positive_rate(y: Labels, score: Scores, t: float) -> float:
+    return at(y, score, t).tpr
+
+
+TRUE_POSITIVE_RATE = Exercise(
+    true_positive_rate,
+    THRESHOLDED,
+    [
+        *flagging(lambda c: c.tpr),
+        *presentation(true_positive_rate),
+        common.COUNTS_FOR_RATES(measuring(lambda c: c.tp)),
+        common.OVER_EVERYONE(measuring(lambda c: c.tp / c.n)),
+        common.FIXED_COUNT(measuring(lambda c: c.tp / 10), measuring(lambda c: c.tp / 5)),
+        common.CLASSES_SWAPPED(measuring(lambda c: c.fpr)),
+        Mistake(
+            N_("precision for TPR"),
+            N_("You divide by the patients who are flagged. Of which group is TPR a share?"),
+        )(measuring(lambda c: c.precision)),
+        Mistake(
+            N_("the miss rate"),
+            N_("This is the share of the sick who are missed. Which of them does TPR count?"),
+        )(measuring(lambda c: 1 - c.tpr)),
+        Mistake(
+            N_("the wrong denominator"),
+            N_("The count on top is right. Which two counts make up all of the sick?"),
+        )(
+            measuring(lambda c: c.tp / (c.tp + c.tn)),
+            measuring(lambda c: c.tp / (c.fp + c.tn)),
+            measuring(lambda c: c.tp / c.fn),
+        ),
+    ],
+    [
+        N_("The healthy patients play no part in this rate."),
+        N_("Count the sick patients, then count how many of them are flagged."),
+    ],
+)
+
+
+def false_positive_rate(y: Labels, score: Scores, t: float) -> float:
+    return at(y, score, t).fpr
+
+
+FALSE_POSITIVE_RATE = Exercise(
+    false_positive_rate,
+    THRESHOLDED,
+    [
+        *flagging(lambda c: c.fpr),
+        *presentation(false_positive_rate),
+        common.COUNTS_FOR_RATES(measuring(lambda c: c.fp)),
+        common.OVER_EVERYONE(measuring(lambda c: c.fp / c.n)),
+        common.FIXED_COUNT(measuring(lambda c: c.fp / 10)),
+        common.CLASSES_SWAPPED(measuring(lambda c: c.tpr)),
+        common.SPECIFICITY(measuring(lambda c: 1 - c.fpr)),
+        Mistake(
+            N_("FP / (FP + TP)"),
+            N_("You divide by the patients who are flagged. Of which group is FPR a share?"),
+        )(measuring(lambda c: 1 - c.precision)),
+        Mistake(
+            N_("1 - TPR"),
+            N_("This is the share of the sick who are missed. Is FPR about the sick at all?"),
+        )(measuring(lambda c: 1 - c.tpr)),
+        Mistake(
+            N_("FP and FN swapped"),
+            N_("A false positive is flagged, wrongly. Is that patient sick or healthy?"),
+        )(measuring(lambda c: c.fn / (c.fn + c.tn))),
+        Mistake(
+            N_("the wrong denominator"),
+            N_("The count on top is right. Which two counts make up all of the healthy?"),
+        )(
+            measuring(lambda c: c.fp / (c.fp + c.fn)),
+            measuring(lambda c: c.fp / (c.tp + c.fn)),
+            measuring(lambda c: c.fp / c.tn),
+        ),
+    ],
+    [
+        N_("The sick patients play no part in this rate."),
+        N_("Count the healthy patients, then count how many of them are flagged."),
+    ],
+)
+
+
+def _roc(rows: Sequence[Tally]) -> list[list[float]]:
+    return [[0, *(row.fpr for row in rows)], [0, *(row.tpr for row in rows)]]
+
+
+def _without_origin(rows: Sequence[Tally]) -> list[list[float]]:
+    return [axis[1:] for axis in _roc(rows)]
+
+
+def _counts_over(rows: Sequence[Tally], divisor: float) -> list[list[float]]:
+    return [[0, *(row.fp / divisor for row in rows)], [0, *(row.tp / divisor for row in rows)]]
+
+
+def _starting_at(top: float) -> Implementation:
+    """Count on a threshold of `top` to flag nobody."""
+    return curves.over(_without_origin, lambda score: [top, *distinct(score)])
+
+
+def roc_points(y: Labels, score: Scores) -> list[list[float]]:
+    return _roc(table(y, score))
+
+
+ROC_POINTS = Exercise(
+    roc_points,
+    RANKINGS,
+    [
+        *curves.tracing(_roc, corners=[]),
+        common.STRICT(
+            reading(_roc, curves.strict_table), reading(_without_origin, curves.strict_table)
+        ),
+        Mistake(
+            N_("no origin"),
+            N_("The curve starts one step late. Where is the point at which nobody is flagged?"),
+        )(reading(_without_origin, table), splitting(_without_origin)),
+        Mistake(
+            N_("a corner added twice"),
+            N_("A corner appears twice. Which corner does the lowest score already give you?"),
+        )(
+            then(roc_points, lambda curve: [[*axis, 1] for axis in curve]),
+            then(roc_points, lambda curve: [[0, *axis] for axis in curve]),
+        ),
+        Mistake(
+            N_("the last point missing"),
+            N_("The curve stops early. At the lowest score, who is flagged?"),
+        )(then(roc_points, lambda curve: [axis[:-1] for axis in curve])),
+        common.COUNTS_FOR_RATES(
+            reading(lambda rows: _counts_over(rows, 1), table),
+            splitting(lambda rows: _counts_over(rows, 1)),
+        ),
+        common.OVER_EVERYONE(reading(lambda rows: _counts_over(rows, rows[0].n), table)),
+        common.FIXED_COUNT(reading(lambda rows: _counts_over(rows, 10), table)),
+        common.SPECIFICITY(
+            then(roc_points, lambda curve: [[1 - x for x in curve[0]], curve[1]]),
+            then(roc_points, lambda curve: [[0, *(1 - x for x in curve[0][1:])], curve[1]]),
+        ),
+        common.assuming_unit(roc_points)(
+            *map(_starting_at, (1, math.nextafter(1, 2), 2, 100)),
+        ),
+    ],
+    [
+        N_("Each point is the pair of rates at one threshold. Which thresholds are worth trying?"),
+        N_("`np.unique` gives each distinct score once, but lowest first."),
+        N_("Start both lists with the point that flags nobody, then add one point per threshold."),
+    ],
+    Form(
+        (2, None),
+        N_("The function should return two lists or arrays of the same length: `fpr, tpr`."),
+        (N_("False positive rate"), N_("True positive rate")),
+    ),
+)

@@ -1,0 +1,52 @@
+"""The hidden test as it runs in a plain nbgrader course, inside the student's kernel."""
+
+from pathlib import Path
+from typing import Any
+
+from rocedu.checking import CheckFailed, already_marked
+from rocedu.checking.showing import shell
+from rocteach.judging.marking import judge
+from rocteach.judging.seed import course_seed
+
+_SIGNS_OF_A_COURSE = (".rocteach/seed", "nbgrader_config.py", "gradebook.db")
+
+
+def hidden_test(name: str, function: Any, points: float) -> None:
+    """Give the running test cell the share of `points` that `function` earns in exercise `name`."""
+    verdict = judge(name, function, course_seed(_course_root(Path.cwd())))
+    ipython = shell()
+    if verdict.share == 1:
+        print(verdict.feedback())
+        return
+    if verdict.share == 0 or ipython is None:
+        raise CheckFailed(verdict.feedback(), verdict.mistake)
+
+    # nbgrader takes a cell's first result as its points and looks no further. So the result
+    # waits for the end of the cell, in case an instructor's own assert fails on the way.
+    def give_points(cell: Any) -> None:
+        ipython.events.unregister("post_run_cell", give_points)
+        already_marked.discard(name)
+        if cell.result is not None:
+            ipython.display_pub.clear_output()
+        print(verdict.feedback())
+        if not cell.success:
+            return
+        ipython.displayhook.quiet = lambda: False  # a closing semicolon would hide the points
+        try:
+            ipython.displayhook(verdict.share * points)
+        finally:
+            del ipython.displayhook.quiet
+
+    already_marked.add(name)
+    ipython.events.register("post_run_cell", give_points)
+
+
+def _course_root(folder: Path) -> Path:
+    # nbgrader runs in ROOT/autograded/STUDENT/ASSIGNMENT, among files that the student sent.
+    for parent in folder.parents:
+        if parent.name == "autograded":
+            return parent.parent
+    for parent in (folder, *folder.parents):
+        if any((parent / sign).exists() for sign in _SIGNS_OF_A_COURSE):
+            return parent
+    return folder

@@ -1,0 +1,61 @@
+"""The mark for one exercise, and the feedback that goes with it."""
+
+from dataclasses import dataclass
+
+from rocedu.checking import wording
+from rocedu.checking.diagnosis import Finding
+from rocedu.checking.outcome import STOPS
+from rocedu.checking.specs import Signature, Spec
+from rocedu.i18n import N_, _
+
+ASPECTS = {
+    "ordinary": N_("Ordinary cases"),
+    "ties": N_("Ties and exact matches"),
+    "edges": N_("Edge cases"),
+    "speed": N_("Speed on a large input"),
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Every text here is the course's own: none comes from the student's code or a hidden case."""
+
+    name: str
+    status: str  # right, wrong, wrong kind, crashed, too slow, not tried, forbidden or stopped
+    aspects: dict[str, bool]
+    reason: str = ""
+    cause: Signature | None = None
+
+    @classmethod
+    def of(cls, spec: Spec, aspects: dict[str, bool], finding: Finding) -> "Verdict":
+        reasons = {"forbidden": spec.rule.sentence, "wrong kind": spec.form.sentence}
+        if finding.outcome and finding.status == "stopped":
+            reasons["stopped"] = STOPS[finding.outcome.detail]
+        cause = finding.mistake._replace(variants=()) if finding.mistake else None
+        return cls(spec.name, finding.status, aspects, reasons.get(finding.status, ""), cause)
+
+    @property
+    def mistake(self) -> str | None:
+        """The mistake's English name, which does not change."""
+        return self.cause.name if self.cause else None
+
+    @property
+    def share(self) -> float:
+        """Ties and edges are a quarter each, ordinary cases the rest. Speed is half of it all."""
+        weights = {aspect: 0.25 for aspect in ("ties", "edges") if aspect in self.aspects}
+        weights["ordinary"] = 1 - sum(weights.values())
+        if "speed" in self.aspects:
+            weights["speed"] = 1.0
+        earned = sum(weight for aspect, weight in weights.items() if self.aspects[aspect])
+        return earned / sum(weights.values())
+
+    def feedback(self) -> str:
+        """Plain text, in the current language."""
+        lines = [wording.title(self.name, self.status), _(self.reason)]
+        if self.status not in ("not tried", "forbidden", "stopped"):
+            for aspect, passed in self.aspects.items():
+                line = _("{aspect}: passed.") if passed else _("{aspect}: missed.")
+                lines.append(line.format(aspect=_(ASPECTS[aspect])))
+        if self.cause:
+            lines.append(" ".join(wording.cause(self.cause)))
+        return "\n".join(filter(None, lines)).replace("`", "")
