@@ -29,7 +29,7 @@ def order(y: ArrayLike | None = None, score: ArrayLike | None = None) -> Widget:
     Without arguments it shows the 600 simulated scores. Scores beyond 0 to 1 are rescaled first.
     """
     counts = counted(y, score, load_simulated)
-    sick, healthy, auc = counts.positives, counts.negatives, f"{counts.auc:.3f}"
+    sick, healthy, auc = counts.positives, counts.negatives, parts.rate(counts.auc, 3)
     old_label = _("Original score")
     if not within_0_and_1(counts):
         rescaled = ScoreAxis.of(counts).place(counts.thresholds[1:])
@@ -37,7 +37,7 @@ def order(y: ArrayLike | None = None, score: ArrayLike | None = None) -> Widget:
         old_label = _("Original score, rescaled")
     roc = parts.roc_plot(ROC, counts)
     avoid = obstacles(roc)
-    old = np.linspace(0, 1, 61) ** 2
+    old = np.linspace(0, 1, 61) ** 3  # dense near 0, where a low power is steep
 
     def draw(power: float, squeeze: float) -> Frame:
         floor, scale = squeeze * CENTRE, 1 - squeeze
@@ -50,9 +50,7 @@ def order(y: ArrayLike | None = None, score: ArrayLike | None = None) -> Widget:
 
         row = row_at(0.5)
         tp, fp = int(counts.tp[row]), int(counts.fp[row])
-        formula = _("new = {floor} + {scale} × original ^ {power}").format(
-            floor=f"{floor:.3g}", scale=f"{scale:.3g}", power=f"{power:g}"
-        )
+        formula = f"{floor:.3g} + {scale:.3g} * " * bool(squeeze) + f"score**{power:g}"
         shapes = [
             *split.cut(counts, [*(row_at(i / BINS) for i in range(BINS)), 0], row, 0.5),
             parts.curve(BEND.at(old, floor + scale * old**power)),
@@ -62,9 +60,9 @@ def order(y: ArrayLike | None = None, score: ArrayLike | None = None) -> Widget:
             *parts.fraction(516, 352, _("Accuracy"), tp + healthy - fp, sick + healthy, 156),
         ]
         sentence = _(
-            "With {formula}, threshold 0.5 finds {tp} of the {sick} sick and wrongly flags {fp} "
-            "of the {healthy} healthy. No case has overtaken another, so the curve is the same "
-            "and the AUC is {auc}."
+            "Each score becomes {formula}. Threshold 0.5 finds {tp} of the {sick} sick and wrongly "
+            "flags {fp} of the {healthy} healthy. No case has overtaken another, so the curve is "
+            "the same and the AUC is {auc}."
         ).format(
             formula=formula,
             tp=whole(tp),
@@ -77,7 +75,7 @@ def order(y: ArrayLike | None = None, score: ArrayLike | None = None) -> Widget:
 
     backdrop = [
         *split.backdrop(counts, _("New score"), [(i / 10, f"{i / 10:g}") for i in range(11)]),
-        BEND.title(_("The change always rises")),
+        BEND.title(_("Higher stays higher")),
         *BEND.square(old_label, _("New score")),
         Path(BEND.at([0, 1], [0, 1]), style.RULE, 2),
         *roc,

@@ -23,7 +23,11 @@ def prevalence() -> Widget:
     """Make the disease rarer: the ROC curve stays, and the precision-recall curve sinks."""
     fpr, tpr = normal.rates(D, 800)
     roc = [*parts.roc_axes(ROC), parts.curve(ROC.at(fpr, tpr))]
-    at_half = Path(thin(PR.at(tpr, _precision(tpr, fpr, 0.5)), 3), style.RULE, 2)
+    at_half = [
+        Path(thin(PR.at(tpr, _precision(tpr, fpr, 0.5)), 3), style.MUTED, 1.5, opacity=0.4),
+        Text(PR.right - 2, PR.top + 8, "50%", "end", 11, style.MUTED),
+    ]
+    in_pr = obstacles(at_half)
 
     def draw(share: float) -> Frame:
         precisions, precision = _precision(tpr, fpr, share), float(_precision(TPR, FPR, share))
@@ -35,7 +39,7 @@ def prevalence() -> Widget:
         shapes = [
             PR.title(_("Precision-recall, AP {ap}").format(ap=f"{ap:.3f}")),
             *pr,
-            *PR.callout(PR.at(TPR, precision), label, obstacles(pr)),
+            *PR.callout(PR.at(TPR, precision), label, np.r_[in_pr, obstacles(pr)]),
             *_crowd(round(100 * precision)),
             *_bar(True, sick, true, _("True alarms: {flagged} of {all}")),
             *_bar(False, PEOPLE - sick, false, _("False alarms: {flagged} of {all}")),
@@ -57,11 +61,11 @@ def prevalence() -> Widget:
 
     heading = _("Of {people} people screened (the flagged in full colour)")
     backdrop = [
-        ROC.title(_("ROC curve, AUC {auc}").format(auc=f"{normal.auc(D):.3f}")),
+        parts.roc_title(ROC, normal.auc(D)),
         *roc,
-        *ROC.callout(ROC.at(FPR, TPR), f"({FPR:.2f}, {TPR:.2f})", obstacles(roc)),
+        *ROC.callout(ROC.at(FPR, TPR), f"TPR {TPR:.2f}", obstacles(roc)),
         *parts.pr_axes(PR),
-        at_half,
+        *at_half,
         CROWD.title(_("Of every 100 flagged")),
         Text(14, 274, heading.format(people=whole(PEOPLE)), size=13, bold=True, room=650),
         *parts.class_label(14, BARS.top + 14, True, _("Sick"), 110),

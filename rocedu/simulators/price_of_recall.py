@@ -1,7 +1,6 @@
 """What each further case costs in false alarms."""
 
 import math
-from decimal import Decimal
 
 import numpy as np
 from ipywidgets import Widget
@@ -13,7 +12,7 @@ from rocedu.data import load_mammography
 from rocedu.i18n import _, ngettext, whole
 from rocedu.simulators.kit import parts
 from rocedu.simulators.kit.panel import Panel, Ticks, obstacles, thin
-from rocedu.simulators.kit.scores import counted, round_step, threshold_of, written
+from rocedu.simulators.kit.scores import counted, round_step, threshold_text
 from rocedu.simulators.kit.shapes import Path, Shape, boxes
 from rocedu.simulators.kit.widget import Control, Frame, Simulator
 
@@ -65,7 +64,7 @@ def price_of_recall(y: ArrayLike | None = None, score: ArrayLike | None = None) 
         ]
         return Frame(shapes, f"{_so_far(counts, rows[i], wanted)} {_next(counts, rows[i : i + 2])}")
 
-    step = max(1, int(round_step(Decimal(healthy), 6)))
+    step = max(1, int(round_step(healthy, 6)))
     powers = [0, *(10**n for n in range(decades + 1))]
     backdrop = [
         TOTAL.title(_("False alarms in all")),
@@ -76,7 +75,7 @@ def price_of_recall(y: ArrayLike | None = None, score: ArrayLike | None = None) 
         *total,
         NEXT.title(_("False alarms for the next case")),
         *NEXT.y_ticks([(float(height(n)), whole(n)) for n in powers]),
-        NEXT.y_label(_("False alarms (each line is 10 times more)"), 52),
+        NEXT.y_label(_("False alarms (log scale)"), 52),
         *NEXT.x_axis(_("Recall (share of the cases found)"), RECALLS),
         parts.shade(NEXT, skyline, style.HEALTHY, 0.75),
     ]
@@ -100,7 +99,7 @@ def _so_far(counts: Counts, row: int, wanted: int) -> str:
         "Threshold {t} finds {tp} of the {cases} cases ({recall}) for {fp} false alarms.",
         fp,
     ).format(
-        t=written(threshold_of(counts, row)),
+        t=threshold_text(counts, row),
         tp=whole(tp),
         cases=whole(counts.positives),
         recall=parts.percent(tp / counts.positives),

@@ -33,17 +33,18 @@ class Measured:
 
 def sampling() -> Widget:
     """Draw test sets of a chosen size, and watch the curve and the 95% interval wander."""
-    true_x = FOREST.at(TRUE_AUC, 0)[0]
     backdrop = [
         ROC.title(_("ROC curve of this test set")),
         *parts.roc_axes(ROC),
         Path(thin(ROC.at(*normal.rates(D, 90))), style.GOOD, 2.5, dashed=True),
         FOREST.title(_("Each test set's 95% interval")),
-        *FOREST.x_axis("AUC", [(i / 5, f"{i / 5:g}") for i in range(6)]),
+        *FOREST.x_axis(
+            "AUC", [(0, "0"), (0.2, "0.2"), (0.5, _("no skill")), (0.8, "0.8"), (1, "1")]
+        ),
         *FOREST.y_ticks([(float(_height(n)), str(n)) for n in (1, *range(10, DRAWS + 1, 10))]),
         FOREST.y_label(_("Test set number")),
         Path(FOREST.at(0.5, [0, 1]), style.MUTED, dashed=True),
-        Path([(true_x, FOREST.top), (true_x, FOREST.bottom)], style.GOOD, 2.5, dashed=True),
+        Path(FOREST.at(TRUE_AUC, [0, 1]), style.GOOD, 2.5, dashed=True),
         Path([(56, 360), (80, 360)], style.GOOD, 2.5, dashed=True),
         Text(86, 360, _("the truth: AUC {auc}").format(auc=f"{TRUE_AUC:.2f}"), room=140),
         Path([(236, 360), (260, 360)], style.MUTED, opacity=0.5),
@@ -95,6 +96,8 @@ def _draw(size: int, number: int) -> Frame:
     ]
     if holds[-1]:
         verdict = _("Its 95% interval, {low} to {high}, holds the true {truth}.")
+    elif now.low == now.high:
+        verdict = _("The classes happen not to overlap, so its interval has no width and misses.")
     else:
         verdict = _("Its 95% interval, {low} to {high}, misses the true {truth}.")
     sentences = [

@@ -46,7 +46,6 @@ def _draw(d: float) -> Frame:
     shared = _on_bell(d / 2 + aside * (1 - d / 7), d / 2 + np.abs(aside) * (1 - d / 7))
     (left, top), (right, _top) = _on_bell(np.array([0, d]), np.zeros(2)).tolist()
     roc = ROC.at(*normal.rates(d, 90))
-    value = f"{auc:.3f}" if auc < 0.9995 else f"{auc:.4f}"
     shapes: list[Shape] = [
         parts.shade(BELLS, sick, style.SICK, 0.2),
         parts.shade(BELLS, shared, style.INK, 0.3),
@@ -56,11 +55,11 @@ def _draw(d: float) -> Frame:
         *parts.class_label(right + 16, 96, True, _("Sick"), 82),
         parts.shade(ROC, roc, style.INK, 0.1),
         parts.curve(roc),
-        ROC.title(_("ROC curve, AUC {auc}").format(auc=value)),
+        parts.roc_title(ROC, auc),
         Text(ROC.right - 8, ROC.bottom - 18, "AUC = Φ(d / √2)", "end", 14),
     ]
     sentence = _(
         "At d = {d} the two classes share {overlap} of their area (in grey). A random sick patient "
         "outscores a random healthy one with probability Φ({d} / √2) = {auc}: that is the AUC."
-    ).format(d=f"{d:.1f}", overlap=parts.percent(overlap), auc=value)
+    ).format(d=f"{d:.1f}", overlap=parts.percent(overlap), auc=parts.rate(auc, 3))
     return Frame(shapes, sentence)

@@ -10,7 +10,7 @@ from rocedu.data import load_patients
 from rocedu.i18n import _, whole
 from rocedu.simulators.kit import parts
 from rocedu.simulators.kit.panel import Panel, obstacles, thinned
-from rocedu.simulators.kit.scores import counted, threshold_of, written
+from rocedu.simulators.kit.scores import counted, threshold_text
 from rocedu.simulators.kit.shapes import Marks, Path, Shape, Text
 from rocedu.simulators.kit.widget import Control, Frame, Simulator
 
@@ -30,11 +30,12 @@ def staircase(y: ArrayLike | None = None, score: ArrayLike | None = None) -> Wid
     fpr, tpr = counts.fpr, counts.tpr
     points = ROC.at(fpr, tpr)
     corners = thinned(points, 4)
-    axes = parts.roc_axes(ROC)
+    few = counts.positives + counts.negatives <= 2 * ROWS
+    axes = parts.roc_axes(ROC, (counts.negatives, counts.positives) if few else (4, 4))
     avoid = obstacles([*axes, parts.curve(points)])
 
     def cells(row: int, reached: bool) -> list[str]:
-        t = written(threshold_of(counts, row)) if row else "∞"
+        t = threshold_text(counts, row)
         if not reached:
             return [t]
         tp, fp = whole(int(counts.tp[row])), whole(int(counts.fp[row]))
@@ -50,9 +51,9 @@ def staircase(y: ArrayLike | None = None, score: ArrayLike | None = None) -> Wid
             *_who(counts, shown),
             Path(walked, style.INK, 2),
         ]
-        if last < 2 * ROWS:
+        if few:
             shapes += _treads(counts, points[: step + 1])
-        label = f"FPR {parts.rate(fpr[step])}, TPR {parts.rate(tpr[step])}"
+        label = f"({parts.rate(fpr[step])}, {parts.rate(tpr[step])})"
         shapes += ROC.callout(points[step], label, avoid)
         return Frame(shapes, _sentence(counts, step))
 
@@ -119,5 +120,5 @@ def _sentence(counts: Counts, step: int) -> str:
         fp=whole(int(counts.fp[step])),
         healthy=whole(counts.negatives),
     )
-    t = written(threshold_of(counts, step))
+    t = threshold_text(counts, step)
     return f"{move.format(t=t, sick=whole(sick), healthy=whole(healthy))} {so_far}"

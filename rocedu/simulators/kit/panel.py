@@ -10,10 +10,12 @@ from rocedu import style
 from rocedu.simulators.kit.shapes import Marks, Path, Shape, Text, boxes, ems
 
 Ticks = Sequence[tuple[float, str]]
-UNIT: Ticks = [(0, "0"), (0.25, ""), (0.5, "0.5"), (0.75, ""), (1, "1")]
+UNIT: Ticks = [(0, "0"), (0.5, "0.5"), (1, "1")]
 
 # Where a label may go, best first: below and to the right is free beside most ROC curves.
-_SIDES = np.array([(1, 1), (1, 0), (0, 1), (-1, 1), (1, -1), (-1, 0), (0, -1), (-1, -1)])
+_SIDES = np.array(
+    [(1, 1), (1, 0), (0.5, 1), (0, 1), (-1, 1), (1, -1), (-1, 0), (-0.5, 1), (0, -1), (-1, -1)]
+)
 _DIRECTIONS = np.tile(_SIDES, (3, 1))
 _DISTANCES = np.repeat([9, 24, 46], len(_SIDES))[:, None]
 
@@ -50,33 +52,41 @@ class Panel:
             Path(self.at([0, 1], 0), style.MUTED),
             Path(places[:, None] + [(0, 0), (0, 4)], style.MUTED),
             *(
-                Text(x, y + 13, text, "middle", 11, style.MUTED, room=70)
+                Text(x, y + 13, text, "middle", 11, style.MUTED, room=64)
                 for (x, y), (_, text) in zip(places.tolist(), ticks, strict=True)
-                if text
             ),
             Text(middle, self.bottom + 30, label, "middle", room=self.width + 20),
         ]
 
     def y_ticks(self, ticks: Ticks) -> list[Shape]:
         heights = np.array([place for place, _ in ticks])
+        return [Path(self.at([0, 1], heights[:, None]), style.RULE, 0.6), *self._y_numbers(ticks)]
+
+    def _y_numbers(self, ticks: Ticks) -> list[Shape]:
         return [
-            Path(self.at([0, 1], heights[:, None]), style.RULE, 0.6),
-            *(
-                Text(x - 7, y, text, "end", 11, style.MUTED, room=36)
-                for (x, y), (_, text) in zip(self.at(0, heights).tolist(), ticks, strict=True)
-                if text
-            ),
+            Text(
+                self.left - 7,
+                self.bottom - place * self.height,
+                text,
+                "end",
+                11,
+                style.MUTED,
+                room=36,
+            )
+            for place, text in ticks
         ]
 
     def y_label(self, label: str, gap: float = 36) -> Text:
         middle = self.top + self.height / 2
         return Text(self.left - gap, middle, label, "middle", angle=90, room=self.height + 20)
 
-    def square(self, x_label: str, y_label: str) -> list[Shape]:
-        """Axes for two rates, with a faint grid."""
+    def square(self, x_label: str, y_label: str, grid: tuple[int, int] = (4, 4)) -> list[Shape]:
+        """Axes for two rates, over a faint grid of so many columns and rows."""
+        across, up = (np.linspace(0, 1, cells + 1) for cells in grid)
         return [
-            Path(self.at(np.linspace(0, 1, 5)[:, None], [0, 1]), style.RULE, 0.6),
-            *self.y_ticks(UNIT),
+            Path(self.at(across[:, None], [0, 1]), style.RULE, 0.6),
+            Path(self.at([0, 1], up[:, None]), style.RULE, 0.6),
+            *self._y_numbers(UNIT),
             Path(self.at(0, [0, 1]), style.MUTED),
             *self.x_axis(x_label),
             self.y_label(y_label),
@@ -96,9 +106,16 @@ class Panel:
             Path([point, np.clip(point, centre - half, centre + half)], style.INK),
             Path(boxes(*(centre - half), *(centre + half)), fill=style.HIGHLIGHT),
             Text(centre[0], centre[1], text, "middle", bold=True, room=2 * half[0] - 8),
-            Marks(point, fill=style.HIGHLIGHT, stroke=style.INK, radius=6),
-            Marks(point, radius=2.5),
+            *dot(point),
         ]
+
+
+def dot(point: np.ndarray) -> list[Shape]:
+    """The point under discussion."""
+    return [
+        Marks(point, fill=style.HIGHLIGHT, stroke=style.INK, radius=6),
+        Marks(point, radius=2.5),
+    ]
 
 
 def thinned(points: np.ndarray, cell: float = 1) -> np.ndarray:
@@ -125,12 +142,12 @@ def obstacles(shapes: Iterable[Shape]) -> np.ndarray:
             found += [middle + step for step in [(0, -6), (0, 0), (0, 6), (-5, 0), (5, 0)]]
         elif isinstance(shape, Marks):
             found += [shape.centres + step for step in [(-4, -4), (-4, 4), (4, -4), (4, 4)] * 3]
-        elif shape.stroke:
-            found += map(_along, shape.parts)
+        elif shape.stroke and shape.stroke != style.RULE:
+            found += (_along(part, 8 if shape.dashed else 2) for part in shape.parts)
     return np.concatenate(found)
 
 
-def _along(line: np.ndarray) -> np.ndarray:
+def _along(line: np.ndarray, spacing: float) -> np.ndarray:
     walked = np.append(0, np.hypot(*np.diff(line, axis=0).T).cumsum())
-    stops = np.linspace(0, walked[-1], min(300, 2 + int(walked[-1] / 6)))
+    stops = np.linspace(0, walked[-1], min(600, 2 + int(walked[-1] / spacing)))
     return np.column_stack([np.interp(stops, walked, column) for column in line.T])

@@ -11,9 +11,9 @@ from rocedu.simulators.kit.panel import Panel, thin
 from rocedu.simulators.kit.shapes import Marks, Path, Shape, Text, boxes
 
 
-def rate(value: float) -> str:
-    """Two decimals, or as many more as keep a rare event from reading as 0 and the rest as 1."""
-    decimals = next((n for n in range(2, 7) if 0 < round(value, n) < 1), 2)
+def rate(value: float, fewest: int = 2) -> str:
+    """With more decimals where a rare event would read as 0, or a near certainty as 1."""
+    decimals = next((n for n in range(fewest, 7) if 0 < round(value, n) < 1), fewest)
     return f"{value:.{decimals}f}"
 
 
@@ -32,8 +32,9 @@ def shade(panel: Panel, points: np.ndarray, colour: str, opacity: float) -> Path
     return Path(np.concatenate([points, feet]), fill=colour, opacity=opacity)
 
 
-def roc_axes(panel: Panel) -> list[Shape]:
-    return [*panel.square(_("False positive rate"), _("True positive rate")), *diagonal(panel)]
+def roc_axes(panel: Panel, grid: tuple[int, int] = (4, 4)) -> list[Shape]:
+    axes = panel.square(_("False positive rate"), _("True positive rate"), grid)
+    return [*axes, *diagonal(panel)]
 
 
 def diagonal(panel: Panel) -> list[Shape]:
@@ -45,8 +46,12 @@ def diagonal(panel: Panel) -> list[Shape]:
     ]
 
 
+def roc_title(panel: Panel, auc: float) -> Text:
+    return panel.title(_("ROC curve, AUC {auc}").format(auc=rate(auc, 3)))
+
+
 def roc_plot(panel: Panel, counts: Counts) -> list[Shape]:
-    title = panel.title(_("ROC curve, AUC {auc}").format(auc=f"{counts.auc:.3f}"))
+    title = roc_title(panel, counts.auc)
     return [*roc_axes(panel), title, curve(panel.at(counts.fpr, counts.tpr))]
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import ROUND_FLOOR, Context, Decimal
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +14,7 @@ from rocedu.i18n import _
 from rocedu.inputs import labels_and_scores
 from rocedu.simulators.kit.panel import Ticks
 
-STEPS_PER_BIN = 4
+STEPS_PER_BIN = 5
 
 
 def counted(
@@ -39,8 +40,9 @@ def within_0_and_1(counts: Counts) -> bool:
     return bool(counts.thresholds[-1] >= 0 and counts.thresholds[1] <= 1)
 
 
-def round_step(span: Decimal, most: int) -> Decimal:
-    """The least of 1, 2, 5, 10, 20... or 0.5, 0.2... that crosses `span` in `most` steps."""
+def round_step(length: Decimal | float, most: int) -> Decimal:
+    """The least of 1, 2, 5, 10, 20... or 0.5, 0.2... that crosses `length` in `most` steps."""
+    span = Decimal(str(length))
     exponent = (span / most).adjusted()
     steps = [Decimal(digit).scaleb(exponent + shift) for shift in (0, 1) for digit in (1, 2, 5)]
     return next(step for step in steps if step * most >= span)
@@ -56,9 +58,14 @@ def threshold_of(counts: Counts, row: int) -> Decimal:
     """The row's score, cut to as few digits as still flag the same cases. Not for row 0."""
     score = Decimal(repr(float(counts.thresholds[row])))
     below = counts.thresholds[row + 1] if row + 1 < len(counts.thresholds) else -math.inf
-    cuts = (Context(digits, ROUND_FLOOR).plus(score) for digits in range(3, 18))
+    fewest = score.adjusted() + 1 if 3 <= score.adjusted() < 7 else 3
+    cuts = (Context(digits, ROUND_FLOOR).plus(score) for digits in range(fewest, 18))
     cut = next((cut for cut in cuts if float(cut) > below), score)
     return cut + Decimal("0.00") if abs(cut) <= 1 else cut
+
+
+def threshold_text(counts: Counts, row: int) -> str:
+    return written(threshold_of(counts, row)) if row else "∞"
 
 
 @dataclass(frozen=True)
@@ -81,10 +88,11 @@ class ScoreAxis:
         margin = max(0, 50 - (last - first)) // 2
         return cls(step, first - margin, last + margin)
 
-    @property
+    @cached_property
     def edges(self) -> list[Decimal]:
         """Those of a histogram's bins, which are also the two ends of the axis."""
-        return [i * self.step for i in range(self.first, self.last + STEPS_PER_BIN, STEPS_PER_BIN)]
+        start = self.first - self.first % STEPS_PER_BIN
+        return [i * self.step for i in range(start, self.last + STEPS_PER_BIN, STEPS_PER_BIN)]
 
     def place(self, score: ArrayLike) -> np.ndarray:
         """How far along the axis, from 0 to 1. In halves, because the whole range may overflow."""

@@ -14,9 +14,9 @@ from rocedu.simulators.kit.panel import Panel, Ticks
 from rocedu.simulators.kit.parts import class_label, look
 from rocedu.simulators.kit.shapes import Path, Shape, Text, boxes
 
-SCORES = Panel(100, 44, 340, 128)
-LANES = (Panel(100, 48, 340, 57), Panel(100, 115, 340, 57))
-_COLUMNS, _CELL = (464, 568), 101
+SCORES = Panel(100, 44, 330, 128)
+LANES = (Panel(100, 48, 330, 57), Panel(100, 115, 330, 57))
+_COLUMNS, _CELL = (454, 564), 107
 
 
 def backdrop(counts: Counts, axis_label: str, ticks: Ticks) -> list[Shape]:

@@ -23,7 +23,7 @@ def svg(shapes: Iterable[Shape], height: int) -> str:
 
 def _look(shape: Shape) -> str:
     if isinstance(shape, Text):
-        look = f"fill='{shape.colour}' font-size='{shape.fitted_size:.3g}'"
+        look = f"fill='{shape.colour}' font-size='{shape.size:g}'"
         return f"{look} text-anchor='{shape.anchor}'" + " font-weight='bold'" * shape.bold
     look = f"fill='{shape.fill or 'none'}'"
     if shape.stroke:
@@ -39,6 +39,7 @@ def _element(shape: Shape) -> str:
     if isinstance(shape, Text):
         turn = f" transform='rotate({-shape.angle:g} {shape.x:.0f} {shape.y:.0f})'"
         place = f"x='{shape.x:.0f}' y='{shape.y + shape.drop:.0f}'" + turn * bool(shape.angle)
+        place += f" font-size='{shape.fitted_size:.1f}'" * (shape.fitted_size < shape.size)
         return f"<text {place}>{escape(shape.text, quote=False)}</text>"
     if isinstance(shape, Path):
         return f"<path d='{_outline(shape.parts, closed=bool(shape.fill))}'/>"

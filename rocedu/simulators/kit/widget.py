@@ -11,7 +11,7 @@ import ipywidgets
 
 from rocedu import style
 from rocedu.i18n import _, language, using
-from rocedu.simulators.kit.shapes import WIDTH, Shape
+from rocedu.simulators.kit.shapes import WIDTH, Shape, ems
 from rocedu.simulators.kit.svg import FONT, svg
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -54,7 +54,8 @@ class Simulator(ipywidgets.VBox):
     ) -> None:
         self._controls, self._backdrop, self._draw, self._height = controls, backdrop, draw, height
         self._language = language()
-        self._sliders = [_slider(control) for control in controls]
+        label_width = max(ems(control.label) for control in controls) * 1.2
+        self._sliders = [_slider(control, label_width) for control in controls]
         self._moving = _layer(self._html())
         paper = f"background:{style.PAPER};box-shadow:0 0 0 1px {style.RULE}"
         fixed = _layer(f"<div style='{paper}'>{svg(backdrop, height)}</div>")
@@ -103,11 +104,11 @@ class Simulator(ipywidgets.VBox):
         return data, {"image/png": {"width": WIDTH}}
 
 
-def _slider(control: Control) -> ipywidgets.ValueWidget:
+def _slider(control: Control, label_width: float) -> ipywidgets.ValueWidget:
     look = {
         "description": control.label,
         "value": control.start,
-        "style": {"description_width": "190px"},
+        "style": {"description_width": f"{label_width:.1f}em"},
         "layout": {"width": "auto", "flex": "1 1 auto"},
     }
     if isinstance(control.stops, range):
