@@ -23,8 +23,9 @@ def first_with_recall(counts: Counts, recall: float) -> int:
 
 
 def most_precise_with_recall(counts: Counts, recall: float) -> int:
-    first = max(1, first_with_recall(counts, recall))
-    return first + int(np.argmax(counts.precision[first:]))
+    # Here the lowest of equals: at the same precision, it catches more.
+    enough = counts.precision[max(1, first_with_recall(counts, recall)) :]
+    return len(counts.tp) - 1 - int(np.argmax(enough[::-1]))
 
 
 def costs(counts: Counts, cost_fp: float, cost_fn: float) -> np.ndarray:

@@ -1,5 +1,7 @@
 """AUC and AP as pictures: strips under a curve, and the grid of pairs."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
@@ -60,7 +62,10 @@ def pair_grid(y: ArrayLike, score: ArrayLike, ax: Axes | None = None) -> Axes:
     colours = [style.WASH, style.HIGHLIGHT, AREA]
     few = max(credit.shape) <= MOST_STRIPS
     x_edges, y_edges = np.linspace(0, 1, len(columns) + 1), np.linspace(0, 1, len(rows) + 1)
-    look = {"cmap": ListedColormap(colours), "edgecolors": style.PAPER if few else "none"}
+    look: dict[str, Any] = {
+        "cmap": ListedColormap(colours),
+        "edgecolors": style.PAPER if few else "none",
+    }
     ax.pcolormesh(x_edges, y_edges, credit, vmin=0, vmax=2, **look)
     ax.plot(counts.fpr, counts.tpr, color=style.INK, linewidth=2, clip_on=False)
     ax.set(xticks=[], yticks=[], aspect="equal")
@@ -68,8 +73,9 @@ def pair_grid(y: ArrayLike, score: ArrayLike, ax: Axes | None = None) -> Axes:
         xs, ys = (x_edges[1:] + x_edges[:-1]) / 2, (y_edges[1:] + y_edges[:-1]) / 2
         ax.set_xticks(xs, [f"{s:.3g}" for s in columns], rotation=90, color=style.HEALTHY)
         ax.set_yticks(ys, [f"{s:.3g}" for s in rows], color=style.SICK)
-        for (i, j), value in np.ndenumerate(credit):
-            note(ax, xs[j], ys[i], "0½1"[value], ha="center", va="center", path_effects=[])
+        for line, height in zip(credit, ys, strict=True):
+            for value, x in zip(line, xs, strict=True):
+                note(ax, x, height, "0½1"[value], ha="center", va="center", path_effects=[])
     else:
         names = [_("wrong order"), _("tied"), _("right order")]
         handles = [

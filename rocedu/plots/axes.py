@@ -1,5 +1,7 @@
 """Empty axes in the course's style, and notes on them."""
 
+from typing import Any, Literal
+
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patheffects import AbstractPathEffect, withStroke
@@ -23,7 +25,7 @@ def panels(n: int = 2) -> list[Axes]:
 
 def mark(ax: Axes, x: float, y: float, text: str, offset: tuple[float, float] = (16, -20)) -> Axes:
     """Ring the point (x, y), and write `text` at `offset` from it, in points."""
-    ring = {"markersize": 11, "markerfacecolor": "none", "markeredgewidth": 1.8}
+    ring: dict[str, Any] = {"markersize": 11, "markerfacecolor": "none", "markeredgewidth": 1.8}
     ax.plot(x, y, "o", color=style.INK, zorder=5, clip_on=False, **ring)
     ax.annotate(
         text,
@@ -98,18 +100,18 @@ def baseline(ax: Axes, heights: tuple[float, float], name: str) -> bool:
     return True
 
 
-def note(ax: Axes, x: float, y: float, text: str, **look: object) -> None:
+def note(ax: Axes, x: float, y: float, text: str, **look: Any) -> None:
     look = {"color": style.MUTED, "fontsize": SMALL_TEXT, "path_effects": HALO, **look}
-    ax.text(x, y, text, **look)  # type: ignore[arg-type]
+    ax.text(x, y, text, **look)
 
 
-def next_curve(ax: Axes) -> dict[str, object]:
+def next_curve(ax: Axes) -> dict[str, Any]:
     """The look of one more model's curve on `ax`."""
     i = sum(line.get_gid() == "curve" for line in ax.lines) % len(style.CURVES)
     return {"color": style.CURVES[i], "ls": style.CURVE_DASHES[i], "lw": 2, "gid": "curve"}
 
 
-def legend(ax: Axes, where: str) -> None:
+def legend(ax: Axes, where: Literal["best", "lower right", "upper left"]) -> None:
     ax.legend(loc=where, fontsize=SMALL_TEXT, framealpha=0.9, edgecolor=style.RULE)
 
 

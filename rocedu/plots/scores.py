@@ -1,5 +1,7 @@
 """The cases themselves: along the score axis, and in the four boxes of one threshold."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
@@ -45,7 +47,13 @@ def histograms(
     ):
         n = int(members.sum())
         shares = np.histogram(scores[members], edges)[0] / n
-        look = {"fc": (colour, 0.25), "ec": colour, "lw": 1.2, "hatch": hatch, "zorder": 2}
+        look: dict[str, Any] = {
+            "fc": (colour, 0.25),
+            "ec": colour,
+            "lw": 1.2,
+            "hatch": hatch,
+            "zorder": 2,
+        }
         ax.stairs(shares, edges, fill=True, label=name.format(n=whole(n)), **look)
     ax.set(xlabel=_("Score"), ylabel=_("Share of the class"))
     ax.margins(y=0.15)
@@ -78,7 +86,7 @@ def confusion(y: ArrayLike, score: ArrayLike, t: float, ax: Axes | None = None) 
         colour = style.SICK if line else style.HEALTHY
         fill = (colour, 0.22 if right else 0.06)
         ax.add_patch(Rectangle((x - 0.48, line - 0.47), 0.96, 0.94, fc=fill, ec=colour))
-        centred = {"ha": "center", "va": "center", "color": style.INK}
+        centred: dict[str, Any] = {"ha": "center", "va": "center", "color": style.INK}
         ax.text(x, line - 0.17, whole(n[row]), size=18, weight="bold", **centred)
         ax.text(x, line + 0.2, name, size=8.5, **centred)
     ax.set(xlim=(-0.5, 1.5), ylim=(1.5, -0.5))

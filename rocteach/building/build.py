@@ -39,6 +39,8 @@ def build(root: Path, only: Sequence[str] = (), say: Callable[[str], None] = pri
     if unknown := set(only) - set(masters):
         raise UserError(f"No assignment {', '.join(unknown)}. There are: {', '.join(masters)}.")
     for assignment in only or masters:
+        if undefined := set(masters[assignment].exercises) - set(EXERCISES):
+            raise UserError(f"{assignment}: define {min(undefined)} in rocteach/exercises/ too.")
         _write(root, assignment, masters[assignment].notebook)
         say(f"Built {assignment}")
 
@@ -46,12 +48,11 @@ def build(root: Path, only: Sequence[str] = (), say: Callable[[str], None] = pri
 def _masters(root: Path, language: str) -> dict[str, Master]:
     """Each lesson's master in `language`. Their predictions are written for `rocedu` to read."""
     usable = cache(lambda part: catalogues.usable(root, language, part))
-    masters, predictions = {}, {}
+    masters = {}
+    predictions: dict[str, object] = {}
     for lesson in lesson_names(root):
         cells = read_lesson(root, lesson)
         for cell in cells:
-            if cell.role == "answer" and cell.name not in EXERCISES:
-                raise UserError(f"{lesson}: define {cell.name} in rocteach/exercises/ too.")
             if cell.role == "predict" and cell.name in predictions:
                 raise UserError(f"{lesson}: another lesson has a prediction called {cell.name!r}.")
         master = make_master(

@@ -10,7 +10,7 @@ import jupytext
 
 from rocteach.errors import UserError
 
-ROLES = ("setup", "identity", "predict", "answer", "written")
+ROLES = ("setup", "identity", "predict", "answer", "use", "written")
 
 # A figure in the prose, and the expression that must give it: 0.86<!--= auc -->
 CLAIM = re.compile(r"<!--=\s*(.*?)\s*-->", re.DOTALL)
@@ -58,7 +58,9 @@ def _read(path: Path, part: str) -> list[Cell]:
             name = _function_name(cell.source, path)
         seen[cell.source] += 1
         plain = f"{path.name}\n{seen[cell.source]}\n{CLAIM.sub('', cell.source)}"
-        key = f"{role}-{name}".rstrip("-") or hashlib.sha256(plain.encode()).hexdigest()[:10]
+        key = f"{role}-{name}".rstrip("-")
+        if role in ("", "use"):
+            key = hashlib.sha256(plain.encode()).hexdigest()[:10]
         cells.append(Cell(cell.cell_type, cell.source.strip("\n"), role, name, key, part))
     return cells
 

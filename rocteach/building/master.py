@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from nbformat import NotebookNode, v4
@@ -29,6 +30,7 @@ rocedu.check({name})"""
 @dataclass(frozen=True)
 class Master:
     notebook: NotebookNode
+    exercises: list[str]
     predictions: dict[str, dict[str, Any]]
 
 
@@ -36,11 +38,11 @@ def make_master(
     lesson: str, language: str, cells: list[Cell], translate: Callable[[str, str], str]
 ) -> Master:
     """`translate(part, text)` gives a text of the lesson in `language`."""
-    master = Master(v4.new_notebook(), {})
     exercises = [cell.name for cell in cells if cell.role == "answer"]
+    master = Master(v4.new_notebook(), exercises, {})
     with using(language):
         for cell, following in zip(cells, [*cells[1:], None], strict=True):
-            source = rewrite(cell, lambda text, part=cell.part: translate(part, text))  # type: ignore[misc]
+            source = rewrite(cell, partial(translate, cell.part))
             if cell.role == "predict":
                 asked = master.predictions[cell.name] = prediction.parse(source)
                 asked["lesson"] = lesson

@@ -39,6 +39,7 @@ class Run(Execute):
             record_timing=False,
             coalesce_streams=True,
             store_widget_state=False,
+            extra_arguments=["--log-level=ERROR"],
             **kwargs,
         )
 
