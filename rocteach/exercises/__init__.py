@@ -1,4 +1,4 @@
-"""Every exercise of the course. To add one, define an `Exercise` in any module of this package."""
+"""Every exercise of the course. To add one, define an `Exercise` in its lesson's module."""
 
 from importlib import import_module
 
@@ -6,7 +6,7 @@ from rocteach.exercises.model import Exercise
 
 __all__ = ["EXERCISES", "Exercise"]
 
-_LESSONS = ("stage1",)
+_LESSONS = ("stage1", "stage2", "stage3", "stage4", "lab", "stage5")
 
 EXERCISES: dict[str, Exercise] = {
     exercise.name: exercise

@@ -11,7 +11,7 @@ from typing import Any
 from rocedu.checking.patterns import CRASH
 from rocedu.i18n import N_
 from rocteach.exercises.model import Implementation, Mistake, any_of, each
-from rocteach.exercises.naive import Tally, at, tally, tie_orders
+from rocteach.exercises.naive import Tally, at, auc, tally, tie_orders
 from rocteach.exercises.patients import Labels, Scores
 
 STRICT = Mistake(
@@ -79,6 +79,27 @@ HARD_LABELS = Mistake(
 )
 AXES_SWAPPED = Mistake(
     N_("axes swapped"), N_("Both lists are there. Which one does the exercise ask for first?")
+)
+TIES_LOST = Mistake(
+    N_("ties counted as 0"),
+    N_("A sick and a healthy patient with the same score earn nothing. What is a draw worth?"),
+)
+TIES_WON = Mistake(
+    N_("ties counted as 1"),
+    N_("A sick and a healthy patient with the same score earn a full point. What is a draw worth?"),
+)
+RANKS_NOT_AVERAGED = Mistake(
+    N_("ranks not averaged"),
+    N_("Tied patients do not get the middle of their ranks. Which rank is fair to all of them?"),
+    broad=True,
+)
+FOLDED = Mistake(
+    N_("max(A, 1 - A)"),
+    N_("You turn a result below 0.5 round. What should a ranking worse than chance score?"),
+)
+BACKWARDS = Mistake(
+    N_("the ranking read backwards"),
+    N_("You count the pairs in the wrong order. Who should score higher, the sick or the healthy?"),
 )
 PERCENTAGE = Mistake(
     N_("a percentage"), N_("The result is 100 times too large. Should a share run to 100, or to 1?")
@@ -180,4 +201,19 @@ def flagging(measure: Callable[[Tally], Any]) -> list[Mistake]:
             by(lambda s, t: t <= s <= 1),
             lambda y, score, t: right(y, score, t) if 0 <= t <= 1 else CRASH,
         ),
+    ]
+
+
+def ranking(auc_of: Callable[[Callable[[Labels, Scores], float]], Implementation]) -> list[Mistake]:
+    """For anything built on AUC. `auc_of` makes the exercise's result from a way to find AUC."""
+    right = auc_of(auc)
+    return [
+        TIES_LOST(auc_of(lambda y, score: auc(y, score, tie=0))),
+        TIES_WON(auc_of(lambda y, score: auc(y, score, tie=1))),
+        FOLDED(on_each(right, lambda a: max(a, 1 - a))),
+        BACKWARDS(on_each(right, lambda a: 1 - a), auc_of(lambda y, s: 1 - auc(y, s, tie=1))),
+        hardening(right),
+        merging(right),
+        assuming_unit(right),
+        *presentation(right),
     ]

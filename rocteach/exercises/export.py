@@ -1,6 +1,7 @@
 """Turn the exercises into the data behind `rocedu.check`. No code and no hidden case goes in."""
 
 import json
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -31,10 +32,19 @@ def spec_of(name: str) -> Spec:
         exercise.form,
         exercise.rule,
         examples,
-        [_signature(name, mistake, examples) for mistake in exercise.mistakes],
+        [_signature(name, mistake, examples) for mistake in _merged(exercise.mistakes)],
         list(exercise.hints),
         exercise.large,
     )
+
+
+def _merged(mistakes: Iterable[Mistake]) -> Iterable[Mistake]:
+    """A mistake that is listed again gains the further implementations."""
+    by_name: dict[str, Mistake] = {}
+    for mistake in mistakes:
+        first = by_name.get(mistake.name)
+        by_name[mistake.name] = first(*mistake.variants) if first else mistake
+    return by_name.values()
 
 
 def _signature(name: str, mistake: Mistake, examples: list[Example]) -> Signature:

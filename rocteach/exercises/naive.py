@@ -82,3 +82,8 @@ def auc(y: Labels, score: Scores, tie: float = 0.5) -> float:
     healthy = [s for label, s in zip(y, score, strict=True) if not label]
     wins = sum(tie if a == b else a > b for a in sick for b in healthy)
     return wins / (len(sick) * len(healthy))
+
+
+def auc_in_order(labels: Labels) -> float:
+    """The AUC if these labels run from the highest score to the lowest."""
+    return auc(labels, [-i for i in range(len(labels))])

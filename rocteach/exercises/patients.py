@@ -52,7 +52,7 @@ def samples(rng: Random) -> dict[str, list[Sample]]:
         "ordinary": [
             *(sample(rng) for _ in range(4)),
             sample(rng, 13, 6),
-            sample(rng, 11, 34),
+            sample(rng, 11, 21),
         ],
         "ties": [
             *(tied(rng) for _ in range(6)),

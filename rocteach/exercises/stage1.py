@@ -275,7 +275,7 @@ ROC_POINTS = Exercise(
     ],
     Form(
         (2, None),
-        N_("The function should return two lists or arrays of the same length: `fpr, tpr`."),
+        N_("The function should return two lists or arrays of one length: `fpr, tpr`."),
         (N_("False positive rate"), N_("True positive rate")),
     ),
 )

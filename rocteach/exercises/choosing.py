@@ -1,0 +1,153 @@
+"""Exercises that choose a threshold: any threshold that reaches the optimum is right."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rocedu.checking.patterns import Pattern
+from rocedu.checking.specs import Form
+from rocedu.i18n import N_
+from rocteach.exercises import common
+from rocteach.exercises.model import Implementation, Mistake, any_of
+from rocteach.exercises.naive import Tally, at, distinct, tally, tie_orders, walk
+from rocteach.exercises.patients import Labels, Scores
+
+THRESHOLD = Form((), N_("The function should return one number: a threshold."))
+
+# The gain of a row that may not be chosen.
+BARRED = -math.inf
+
+Row = tuple[float, Tally]
+
+
+def winners(gains: Sequence[float]) -> list[int]:
+    """The places of the largest gain, and of any that only rounding sets apart from it."""
+    top = max(gains, default=BARRED)
+    if top == BARRED:
+        raise IndexError("There is nothing to choose from.")
+    return [i for i, gain in enumerate(gains) if gain >= top - 1e-10]
+
+
+def like(score: Scores, thresholds: Iterable[float]) -> Pattern:
+    """Every threshold that flags the same patients as one of these."""
+    intervals = {
+        (
+            max((s for s in score if s < t), default=-math.inf),
+            min((s for s in score if s >= t), default=math.inf),
+        )
+        for t in thresholds
+    }
+    return Pattern("between", sorted(intervals))
+
+
+@dataclass(frozen=True)
+class Search:
+    """The search for the threshold whose counts give the largest `gain(counts, *rest)`."""
+
+    gain: Callable[..., float]
+    # Thresholds to try besides the scores.
+    extra: tuple[float, ...] = (math.inf,)
+
+    def __call__(self, y: Labels, score: Scores, *rest: Any) -> Pattern:
+        return self.over(self._thresholds)(y, score, *rest)
+
+    def over(self, thresholds: Callable[[Scores], Iterable[float]]) -> Implementation:
+        return self._among(lambda y, score: [[(t, at(y, score, t)) for t in thresholds(score)]])
+
+    def mistakes(self, value: Callable[..., float]) -> list[Mistake]:
+        """What can go wrong in any search. `value` is the criterion as the lesson states it."""
+        return [
+            Mistake(
+                N_("the index returned"),
+                N_("This is the place of the best threshold in a list. Which score is there?"),
+            )(
+                self._place(distinct),
+                self._place(lambda score: distinct(score)[::-1]),
+                self._place(lambda score: [math.inf, *distinct(score)]),
+                self._place(lambda score: [*distinct(score)[::-1], math.inf]),
+                self._place(lambda score: sorted(score, reverse=True)),
+                self._place(sorted),
+                self._place(list),
+            ),
+            Mistake(
+                N_("the criterion's value returned"),
+                N_("This is how good the best threshold is. Which threshold was it?"),
+            )(self._value(value)),
+            Mistake(
+                N_("the worst threshold"),
+                N_("You pick the worst threshold. Should the criterion be large or small?"),
+            )(*(Search(self._loss, extra) for extra in ((), (math.inf,)))),
+            common.STRICT(self._among(self._strict), replace(self, extra=())._among(self._strict)),
+            replace(common.TIE_SPLIT, broad=True)(self._among(self._split)),
+            common.LABELS_UNSORTED(
+                lambda y, score, *rest: self(y, sorted(score, reverse=True), *rest),
+                self._among(lambda y, score: [self._walked(y, sorted(score, reverse=True))]),
+            ),
+            common.ASSUMES_SORTED(self._among(lambda y, score: [self._walked(y, score)])),
+            replace(common.GRID, broad=True)(
+                *(self.over(_grid(n, lambda score: (0, 1))) for n in (10, 20, 49, 99, 100, 1000)),
+                *(self.over(_grid(n, lambda s: (min(s), max(s)))) for n in (49, 99, 100, 999)),
+            ),
+            common.assuming_unit(self)(
+                self.over(lambda score: [t for t in self._thresholds(score) if not t < 0])
+            ),
+            common.MERGES_CLOSE(
+                self.over(lambda score: [round(t, 6) for t in self._thresholds(score)]),
+                common.rescoring(self, lambda s: round(s, 6)),
+            ),
+        ]
+
+    def _thresholds(self, score: Scores) -> list[float]:
+        return [*self.extra, *distinct(score)]
+
+    def _loss(self, counts: Tally, *rest: Any) -> float:
+        gain = self.gain(counts, *rest)
+        return BARRED if gain == BARRED else -gain
+
+    def _strict(self, y: Labels, score: Scores) -> list[list[Row]]:
+        return [[(t, tally(y, (s > t for s in score))) for t in self._thresholds(score)]]
+
+    def _split(self, y: Labels, score: Scores) -> list[list[Row]]:
+        return [self._walked(labels, sorted(score)[::-1]) for labels in tie_orders(y, score)]
+
+    def _walked(self, y: Labels, score: Scores) -> list[Row]:
+        return [*((t, at(y, score, t)) for t in self.extra), *zip(score, walk(y), strict=True)]
+
+    def _best(self, rows: Sequence[Tally], rest: Sequence[Any]) -> list[int]:
+        return winners([self.gain(counts, *rest) for counts in rows])
+
+    def _among(self, tables: Callable[[Labels, Scores], list[list[Row]]]) -> Implementation:
+        """The best threshold of any of these tables."""
+        return lambda y, score, *rest: like(
+            score,
+            (
+                rows[i][0]
+                for rows in tables(y, score)
+                for i in self._best([counts for _t, counts in rows], rest)
+            ),
+        )
+
+    def _place(self, thresholds: Callable[[Scores], Sequence[float]]) -> Implementation:
+        return lambda y, score, *rest: any_of(
+            self._best([at(y, score, t) for t in thresholds(score)], rest)
+        )
+
+    def _value(self, value: Callable[..., float]) -> Implementation:
+        def best_value(y: Labels, score: Scores, *rest: Any) -> float:
+            rows = [at(y, score, t) for t in self._thresholds(score)]
+            return value(rows[self._best(rows, rest)[0]], *rest)
+
+        return best_value
+
+
+def _grid(steps: int, ends: Callable[[Scores], tuple[float, float]]) -> Callable[[Scores], Scores]:
+    def thresholds(score: Scores) -> Scores:
+        low, high = ends(score)
+        points = [*(low + i * ((high - low) / steps) for i in range(steps)), high]
+        # One point from each gap between scores is enough.
+        ordered = sorted(score)
+        return list({bisect_left(ordered, t): t for t in points}.values())
+
+    return thresholds

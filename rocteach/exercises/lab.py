@@ -1,0 +1,220 @@
+"""The mammography lab, where scikit-learn is allowed. No result depends on its version."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from rocedu.checking.arguments import build, fitted
+from rocedu.checking.patterns import CRASH, Pattern
+from rocedu.checking.specs import Form
+from rocedu.i18n import N_
+from rocteach.exercises import common, curves
+from rocteach.exercises.choosing import BARRED, Search, winners
+from rocteach.exercises.model import (
+    WITH_SKLEARN,
+    ByAspect,
+    Cases,
+    Exercise,
+    Implementation,
+    Mistake,
+    any_of,
+)
+from rocteach.exercises.naive import Tally, table, tie_orders, walk
+from rocteach.exercises.patients import Labels, Scores
+from rocteach.exercises.stage4 import FIXED_RECALL, MORE_THAN, NEAREST_RECALL, first_with_recall
+from rocteach.exercises.targets import RECALLS
+
+Model = dict[str, Any]
+Features = list[list[float]]
+
+
+def _ranks(values: Sequence[float]) -> Pattern:
+    rounded = [round(value, 12) for value in values]
+    return Pattern("ranked as", [sorted(set(rounded)).index(value) + 1 for value in rounded])
+
+
+def _chances(model: Model, X: Features) -> list[float]:
+    classifier, features = build([model, X])
+    return classifier.predict_proba(features)[:, 1].tolist()
+
+
+def positive_scores(model: Model, X: Features) -> Pattern:
+    return _ranks(_chances(model, X))
+
+
+def _ranking_by(change: Callable[[float], float]) -> Implementation:
+    return lambda model, X: _ranks([change(p) for p in _chances(model, X)])
+
+
+def _models(rng: Random) -> ByAspect:
+    def rows(n: int, spread: float = 1.0) -> Features:
+        return [[rng.gauss(0, spread) for _ in range(3)] for _ in range(n)]
+
+    def model(kind: str, rare: bool = False) -> Model:
+        features = sorted(rows(30), key=lambda row: row[1] - row[2] + rng.gauss(0, 1))
+        return fitted(kind, features, [int(i >= (27 if rare else 15)) for i in range(30)])
+
+    logistic, rare = model("LogisticRegression"), model("LogisticRegression", rare=True)
+    return {
+        "ordinary": [(logistic, rows(12)), (rare, rows(20))],
+        "ties": [
+            (model("KNeighborsClassifier"), rows(20)),
+            (model("RandomForestClassifier"), rows(20)),
+        ],
+        "edges": [(rare, rows(12, spread=1e-4)), (logistic, rows(8) * 2), (logistic, rows(2))],
+    }
+
+
+_TRAINING = [[0.0, 1.0], [1.0, 0.0], [2.0, 1.0], [3.0, 0.0], [4.0, 1.0], [5.0, 0.0]]
+_LOGISTIC = fitted("LogisticRegression", _TRAINING, [1, 1, 1, 0, 0, 0])
+_NEIGHBOURS = fitted("KNeighborsClassifier", _TRAINING, [1, 1, 1, 0, 0, 0])
+
+POSITIVE_SCORES = Exercise(
+    positive_scores,
+    Cases(
+        {
+            "ordinary": [
+                (_LOGISTIC, [[1.0, 0.0], [5.0, 0.0], [0.0, 0.0], [3.5, 0.0]]),
+                (_LOGISTIC, [[4.0, 1.0], [0.0, 1.0], [2.0, 1.0]]),
+            ],
+            "ties": [(_NEIGHBOURS, [[3.1, 0.5], [0.1, 0.5], [5.0, 0.5], [2.1, 0.5], [4.6, 0.5]])],
+            "edges": [
+                (_LOGISTIC, [[4.00002, 0.0], [4.0, 0.0], [4.00001, 0.0]]),
+                (_LOGISTIC, [[2.0, 0.0], [1.0, 0.0]]),
+            ],
+        },
+        _models,
+    ),
+    [
+        Mistake(
+            N_("predict for scores"),
+            N_("These are decisions, so the order within a class is lost. What came before them?"),
+        )(lambda model, X: [p > 0.5 for p in _chances(model, X)]),
+        Mistake(
+            N_("column 0"), N_("The order is upside down. Which class does each column belong to?")
+        )(_ranking_by(lambda p: -p)),
+        Mistake(
+            N_("both columns"), N_("You return two numbers per row. Which of them is the score?")
+        )(lambda model, X: Pattern("shaped as", (len(X), 2))),
+        Mistake(
+            N_("a row for a column"),
+            N_("These are one row's two numbers. How do you take a column?"),
+        )(lambda model, X: Pattern("shaped as", (2,))),
+        Mistake(
+            N_("confidence for score"),
+            N_("You take the larger probability. What does a surely healthy row get then?"),
+        )(_ranking_by(lambda p: max(p, 1 - p))),
+        Mistake(
+            N_("decision_function only"),
+            N_("Not every model has `decision_function`. Which method is this one sure to have?"),
+        )(lambda model, X: CRASH if model is _NEIGHBOURS else positive_scores(model, X)),
+        Mistake(
+            N_("scores sorted"), N_("The scores are sorted. Which row does each belong to now?")
+        )(
+            lambda model, X: _ranks(sorted(_chances(model, X))),
+            lambda model, X: _ranks(sorted(_chances(model, X), reverse=True)),
+        ),
+        common.MERGES_CLOSE(_ranking_by(lambda p: round(p, 2))),
+    ],
+    [
+        N_("A fitted classifier can give a probability for each class, not only a decision."),
+        N_("Look at the shape of those probabilities, and at `model.classes_`."),
+    ],
+    Form((None,), N_("The function should return one score for each row of `X`.")),
+    WITH_SKLEARN,
+)
+
+
+def _reaching(rows: Sequence[Tally], target: float) -> list[Tally]:
+    return [row for row in rows if row.tpr >= target]
+
+
+def false_alarms_at_recall(y: Labels, score: Scores, min_recall: float) -> int:
+    return min(row.fp for row in _reaching(table(y, score), min_recall))
+
+
+def _at_first(measure: Callable[[Tally], float]) -> Implementation:
+    return lambda y, score, target: measure(_reaching(table(y, score), target)[0])
+
+
+def _from(rows: Callable[[Labels, Scores], Sequence[Tally]]) -> Implementation:
+    return lambda y, score, target: _reaching(rows(y, score), target)[0].fp
+
+
+def _at_best(gain: Callable[[Tally, float], float]) -> Implementation:
+    def false_alarms(y: Labels, score: Scores, target: float) -> Pattern:
+        rows = table(y, score)
+        return any_of([rows[i].fp for i in winners([gain(row, target) for row in rows])])
+
+    return false_alarms
+
+
+def _counted_strictly(y: Labels, score: Scores, target: float) -> int:
+    """The right threshold, without the healthy patients who score exactly that."""
+    short = [row.fp for row in table(y, score) if row.tpr < target]
+    return max(short, default=0)
+
+
+def _corners_only(y: Labels, score: Scores) -> list[Tally]:
+    """Without the rows between two equal steps, as `roc_curve` gives them by default."""
+    rows = table(y, score)
+    return [
+        row
+        for i, row in enumerate(rows)
+        if i in (0, len(rows) - 1)
+        or any(a + b != 2 * mid for a, mid, b in zip(*rows[i - 1 : i + 2], strict=True))
+    ]
+
+
+FALSE_ALARMS_AT_RECALL = Exercise(
+    false_alarms_at_recall,
+    RECALLS,
+    [
+        MORE_THAN(_at_best(lambda c, target: -c.fp if c.tpr > target else BARRED)),
+        NEAREST_RECALL(_at_best(lambda c, target: -abs(c.tpr - target))),
+        FIXED_RECALL(
+            lambda y, score, target: false_alarms_at_recall(y, score, 0.9),
+            lambda y, score, target: false_alarms_at_recall(y, score, 0.8),
+        ),
+        replace(common.TIE_SPLIT, broad=True)(
+            lambda y, score, target: any_of(
+                [_reaching(walk(labels), target)[0].fp for labels in tie_orders(y, score)]
+            )
+        ),
+        common.STRICT(_counted_strictly),
+        Mistake(
+            N_("rates for counts"), N_("This is a share. How many false alarms does it stand for?")
+        )(_at_first(lambda c: c.fpr), _at_first(lambda c: 1 - c.precision)),
+        Mistake(
+            N_("all alarms counted"),
+            N_("You count everyone who is flagged. Which alarms are false?"),
+        )(_at_first(lambda c: c.tp + c.fp), _at_first(lambda c: c.tp + c.fp - 1)),
+        Mistake(
+            N_("the threshold returned"),
+            N_("This is the right threshold. How many healthy cases does it flag?"),
+        )(Search(first_with_recall, ())),
+        Mistake(
+            N_("not the fewest"),
+            N_("Your threshold reaches the recall, but a higher one does too. Which flags fewer?"),
+        )(
+            lambda y, score, target: y.count(0),
+            _at_best(lambda c, target: c.precision if c.tpr >= target else BARRED),
+        ),
+        Mistake(
+            N_("thresholds dropped"),
+            N_(
+                "A threshold was skipped. What does `roc_curve` leave out unless it is told not to?"
+            ),
+        )(_from(_corners_only)),
+        common.ASSUMES_SORTED(_from(lambda y, score: walk(y))),
+        curves.ASCENDING(common.rescoring(false_alarms_at_recall, lambda s: -s)),
+        common.assuming_unit(false_alarms_at_recall),
+        common.merging(false_alarms_at_recall),
+    ],
+    [
+        N_("As the threshold falls, neither recall nor the number of false alarms ever goes down."),
+        N_("So find the highest threshold whose recall is enough, and count there."),
+    ],
+    rule=WITH_SKLEARN,
+)

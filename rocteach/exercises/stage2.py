@@ -1,0 +1,260 @@
+"""AUC three ways: as an area, as pairs, and by ranks."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from random import Random
+
+from rocedu.checking.patterns import ANYTHING
+from rocedu.i18n import N_
+from rocteach.exercises import common, naive
+from rocteach.exercises.common import in_any_tie_order, then
+from rocteach.exercises.model import ByAspect, Cases, Exercise, Implementation, Mistake
+from rocteach.exercises.naive import auc_in_order, trapezoid
+from rocteach.exercises.patients import RANKINGS, Labels, Scores, samples
+from rocteach.exercises.stage1 import roc_points
+
+Rates = list[float]
+
+
+def auc_area(fpr: Rates, tpr: Rates) -> float:
+    return trapezoid(fpr, tpr)
+
+
+def _curve(y: Labels, score: Scores) -> tuple[Rates, ...]:
+    return tuple([float(rate) for rate in axis] for axis in roc_points(y, score))
+
+
+def _curves(rng: Random) -> ByAspect:
+    return {aspect: [_curve(*case) for case in group] for aspect, group in samples(rng).items()}
+
+
+def _rectangles(fpr: Rates, heights: Rates) -> float:
+    return sum((fpr[i + 1] - fpr[i]) * heights[i] for i in range(len(fpr) - 1))
+
+
+def _one_per_fpr(pick: Callable[[Rates], float]) -> Implementation:
+    def area(fpr: Rates, tpr: Rates) -> float:
+        across = sorted(set(fpr))
+        heights = [pick([h for x, h in zip(fpr, tpr, strict=True) if x == a]) for a in across]
+        return trapezoid(across, heights)
+
+    return area
+
+
+AUC_AREA = Exercise(
+    auc_area,
+    Cases(
+        {
+            "ordinary": [
+                ([0.0, 0.0, 0.5, 0.5, 1.0], [0.0, 0.5, 0.5, 1.0, 1.0]),
+                ([0.0, 0.0, 0.2, 0.2, 1.0, 1.0], [0.0, 0.4, 0.4, 0.9, 0.9, 1.0]),
+                _curve([1, 1, 0, 1, 0, 0, 1, 0, 0, 0] * 2, [1 - i / 20 for i in range(20)]),
+            ],
+            "ties": [
+                ([0.0, 0.5, 1.0], [0.0, 1.0, 1.0]),
+                ([0.0, 0.0, 0.25, 1.0], [0.0, 0.2, 0.8, 1.0]),
+                ([0.0, 0.125, 1.0], [0.0, 0.375, 1.0]),
+                ([0.0, 1.0], [0.0, 1.0]),
+            ],
+            "edges": [
+                ([0.0, 0.75, 0.75, 1.0], [0.0, 0.0, 1.0, 1.0]),
+                ([0.0, 0.0, 1.0], [0.0, 1.0, 1.0]),
+                ([0.0, 1.0, 1.0], [0.0, 0.0, 1.0]),
+            ],
+        },
+        _curves,
+    ),
+    [
+        Mistake(
+            N_("rectangles across a tie"),
+            N_("Where the curve slopes, you measure a rectangle. What shape lies under a slope?"),
+        )(_rectangles, lambda fpr, tpr: _rectangles(fpr, tpr[1:])),
+        Mistake(
+            N_("negative area"), N_("Only the sign is wrong. Which end of a strip do you subtract?")
+        )(then(auc_area, lambda a: -a)),
+        common.FOLDED(then(auc_area, lambda a: max(a, 1 - a))),
+        Mistake(
+            common.AXES_SWAPPED.name,
+            N_("This is the area above the curve. Which rate gives widths, and which heights?"),
+        )(lambda fpr, tpr: trapezoid(tpr, fpr)),
+        Mistake(
+            N_("strips of equal width"),
+            N_("You treat every strip as equally wide. What does `fpr` say about their widths?"),
+        )(
+            lambda fpr, tpr: trapezoid(range(len(tpr)), tpr),
+            lambda fpr, tpr: trapezoid(range(len(tpr)), tpr) / (len(tpr) - 1),
+            lambda fpr, tpr: trapezoid(range(len(tpr)), tpr) / 10,
+            lambda fpr, tpr: sum(tpr) / len(tpr),
+        ),
+        Mistake(
+            N_("heights added, not averaged"),
+            N_("The area is twice too large. How tall is a strip whose two sides differ?"),
+        )(then(auc_area, lambda a: 2 * a)),
+        Mistake(
+            N_("an index off by one"),
+            N_("A strip is missing or extra. How many strips lie between n points?"),
+        )(
+            lambda fpr, tpr: trapezoid(fpr[:-1], tpr[:-1]),
+            lambda fpr, tpr: trapezoid(fpr[1:], tpr[1:]),
+            lambda fpr, tpr: trapezoid([fpr[-1], *fpr], [tpr[-1], *tpr]),
+        ),
+        Mistake(
+            N_("points with equal FPR merged"),
+            N_("You keep one point per FPR. What happens to a step that goes straight up?"),
+        )(_one_per_fpr(min), _one_per_fpr(max)),
+        *common.presentation(auc_area),
+    ],
+    [
+        N_("Cut the area into upright strips, one between each point and the next."),
+        N_("A strip is a trapezoid. How wide is it, and how tall on average?"),
+    ],
+)
+
+
+def auc_pairs(y: Labels, score: Scores) -> float:
+    return naive.auc(y, score)
+
+
+def _wins_over(divisor: Callable[[int, int], float]) -> Implementation:
+    def share(y: Labels, score: Scores) -> float:
+        sick, healthy = y.count(1), y.count(0)
+        return naive.auc(y, score) * sick * healthy / divisor(sick, healthy)
+
+    return share
+
+
+_AUC_MISTAKES = [
+    *common.ranking(lambda auc: auc),
+    Mistake(
+        N_("dividing by n squared"),
+        N_("You divide by the pairs of any two patients. Which pairs does AUC compare?"),
+    )(
+        _wins_over(lambda p, n: (p + n) ** 2),
+        _wins_over(lambda p, n: (p + n) * (p + n - 1)),
+        _wins_over(lambda p, n: (p + n) * (p + n - 1) / 2),
+    ),
+    Mistake(
+        N_("the wrong number of pairs"),
+        N_("The count on top is right. In how many ways can you pick one sick and one healthy?"),
+    )(
+        _wins_over(lambda p, n: p + n),
+        _wins_over(lambda p, n: p * p),
+        _wins_over(lambda p, n: n * n),
+        _wins_over(lambda p, n: p * (p + n)),
+        _wins_over(lambda p, n: (p + n) ** 2 / 4),
+    ),
+    Mistake(common.COUNTS_FOR_RATES.name, N_("This is a number of pairs. Out of how many?"))(
+        _wins_over(lambda p, n: 1)
+    ),
+    common.FIXED_COUNT(_wins_over(lambda p, n: 100)),
+    common.ASSUMES_SORTED(lambda y, score: auc_in_order(y), lambda y, score: auc_in_order(y[::-1])),
+    common.LABELS_UNSORTED(
+        lambda y, score: naive.auc(y, sorted(score)),
+        lambda y, score: naive.auc(y, sorted(score, reverse=True)),
+    ),
+]
+
+
+def _side_by_side(y: Labels, score: Scores) -> list[float]:
+    sick, healthy = ([s for s, label in zip(score, y, strict=True) if label == c] for c in (1, 0))
+    return [naive.auc([1, 0], [a, b]) for a, b in zip(sick, healthy, strict=False)]
+
+
+def _without_draws(y: Labels, score: Scores) -> float:
+    won, won_or_drawn = naive.auc(y, score, tie=0), naive.auc(y, score, tie=1)
+    return won / (won + (1 - won_or_drawn))
+
+
+AUC_PAIRS = Exercise(
+    auc_pairs,
+    RANKINGS,
+    [
+        *_AUC_MISTAKES,
+        replace(common.TIE_SPLIT, broad=True)(in_any_tie_order(auc_in_order)),
+        Mistake(
+            N_("tied pairs left out"), N_("You skip pairs with equal scores. What is a draw worth?")
+        )(_without_draws),
+        Mistake(
+            N_("each patient in one pair only"),
+            N_("You pair the first with the first, and so on. Whom else must each one meet?"),
+        )(
+            then(_side_by_side, lambda wins: sum(wins) / len(wins)),
+            lambda y, score: sum(_side_by_side(y, score)) / (y.count(1) * y.count(0)),
+        ),
+    ],
+    [
+        N_("Split the scores in two: those of the sick and those of the healthy."),
+        N_("Every sick patient meets every healthy one. A pair is won, drawn or lost."),
+    ],
+)
+
+
+def auc_ranks(y: Labels, score: Scores) -> float:
+    return naive.auc(y, score)
+
+
+def _from_ranks(y: Labels, ranks: list[float]) -> float:
+    sick = y.count(1)
+    total = sum(rank for label, rank in zip(y, ranks, strict=True) if label)
+    return (total - sick * (sick + 1) / 2) / (sick * y.count(0))
+
+
+def _ranking_by(rank: Callable[[float, Scores], float]) -> Implementation:
+    return lambda y, score: _from_ranks(y, [rank(s, score) for s in score])
+
+
+def _offset(change: Callable[[int, int], float]) -> list[Implementation]:
+    """The right AUC plus `change(sick, healthy)`, with ties averaged and without."""
+
+    def shift(y: Labels) -> float:
+        return change(y.count(1), y.count(0))
+
+    return [
+        lambda y, score: naive.auc(y, score) + shift(y),
+        in_any_tie_order(lambda labels: auc_in_order(labels) + shift(labels)),
+    ]
+
+
+def _order_as_ranks(start: int) -> Implementation:
+    def wrong(y: Labels, score: Scores) -> object:
+        if len(set(score)) < len(score):
+            return ANYTHING
+        return _from_ranks(y, [start + score.index(s) for s in sorted(score)])
+
+    return wrong
+
+
+AUC_RANKS = Exercise(
+    auc_ranks,
+    RANKINGS,
+    [
+        *_AUC_MISTAKES,
+        common.RANKS_NOT_AVERAGED(
+            in_any_tie_order(auc_in_order),
+            _ranking_by(lambda s, score: 1 + sum(other < s for other in score)),
+            _ranking_by(lambda s, score: sum(other <= s for other in score)),
+            _ranking_by(lambda s, score: sum(other <= s for other in set(score))),
+        ),
+        Mistake(
+            N_("ranks off by one"),
+            N_("Your ranks and your formula count from different places. Is the lowest 0 or 1?"),
+        )(*_offset(lambda p, n: -1 / n), *_offset(lambda p, n: 1 / n)),
+        Mistake(
+            N_("the sick counted against each other"),
+            N_("A rank also counts the sick patients below. How much of the sum is due to them?"),
+        )(
+            *_offset(lambda p, n: (p + 1) / 2 / n),
+            *_offset(lambda p, n: (p * (p + 1) - n * (n + 1)) / 2 / (p * n)),
+        ),
+        Mistake(
+            N_("argsort for ranks"),
+            N_("`argsort` says which row is at each place. How do you get the place of each row?"),
+        )(_order_as_ranks(0), _order_as_ranks(1)),
+    ],
+    [
+        N_("For one sick patient, you need only the number of healthy patients who score lower."),
+        N_("After one sort, a patient's place says how many lie below. Some of those are sick."),
+        N_("Give tied patients the mean of their places. `np.unique` can count each tie."),
+    ],
+    large=200_000,
+)

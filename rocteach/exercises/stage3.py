@@ -1,0 +1,305 @@
+"""Precision, its curve and its average, and what prevalence does to it."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from random import Random
+
+from rocedu.checking.patterns import CRASH, Pattern
+from rocedu.checking.specs import Form
+from rocedu.i18n import N_
+from rocteach.exercises import common, curves, naive
+from rocteach.exercises.common import measuring, then
+from rocteach.exercises.curves import reading, splitting
+from rocteach.exercises.model import ByAspect, Cases, Exercise, Implementation, Mistake
+from rocteach.exercises.naive import Tally, at, table, trapezoid
+from rocteach.exercises.patients import RANKINGS, THRESHOLDED, Labels, Scores
+
+RECALL_FOR_PRECISION = Mistake(
+    N_("recall for precision"),
+    N_("This is a share of the sick patients. Of which group is precision a share?"),
+)
+FALSE_ALARM_SHARE = Mistake(
+    N_("the share of false alarms"),
+    N_("This is the share of the flagged who are healthy. Which of them does precision count?"),
+)
+
+
+def _precision_or(otherwise: object) -> Implementation:
+    return measuring(lambda c: c.precision if c.tp + c.fp else otherwise)
+
+
+def precision_at(y: Labels, score: Scores, t: float) -> float:
+    counts = at(y, score, t)
+    return counts.precision if counts.tp + counts.fp else math.nan
+
+
+PRECISION_AT = Exercise(
+    precision_at,
+    THRESHOLDED,
+    [
+        *common.flagging(lambda c: c.precision),
+        *common.presentation(measuring(lambda c: c.precision)),
+        RECALL_FOR_PRECISION(measuring(lambda c: c.tpr)),
+        FALSE_ALARM_SHARE(measuring(lambda c: 1 - c.precision)),
+        common.FLAGS_LOW(measuring(lambda c: c.fn / (c.fn + c.tn))),
+        common.OVER_EVERYONE(measuring(lambda c: c.tp / c.n)),
+        common.COUNTS_FOR_RATES(measuring(lambda c: c.tp)),
+        common.FIXED_COUNT(measuring(lambda c: c.tp / 10)),
+        Mistake(
+            N_("a crash when nobody is flagged"),
+            N_("Nobody reaches this threshold. What does the exercise ask for in that case?"),
+        )(_precision_or(CRASH)),
+        Mistake(
+            N_("0 when nobody is flagged"),
+            N_("With no alarms there is no share to take. Which value says 'not defined'?"),
+        )(_precision_or(0)),
+        Mistake(
+            N_("no NaN when nobody is flagged"),
+            N_("With no alarms there is no share to take. Which value says 'not defined'?"),
+        )(*map(_precision_or, (1, Pattern("nothing"), Pattern("other")))),
+        Mistake(
+            N_("NaN when every alarm is false"),
+            N_("Somebody is flagged here, though wrongly. When exactly is precision undefined?"),
+        )(measuring(lambda c: c.precision if c.tp else math.nan)),
+    ],
+    [
+        N_("Look only at the flagged patients."),
+        N_("Before you divide, deal with the case where there are none. NumPy has a name for NaN."),
+    ],
+)
+
+
+def _pr(rows: Sequence[Tally]) -> list[list[float]]:
+    return [[row.tpr for row in rows], [row.precision for row in rows]]
+
+
+def pr_points(y: Labels, score: Scores) -> list[list[float]]:
+    return _pr(table(y, score))
+
+
+def _from_no_recall(start: float) -> Implementation:
+    return then(pr_points, lambda curve: [[0, *curve[0]], [start, *curve[1]]])
+
+
+def _flagging_nobody_gives(value: float) -> curves.Reader:
+    return lambda rows: [
+        [row.tpr for row in rows],
+        [row.precision if row.tp + row.fp else value for row in rows],
+    ]
+
+
+def _plotting(point: Callable[[Tally], tuple[float, float]]) -> Implementation:
+    return reading(lambda rows: list(zip(*map(point, rows), strict=True)), table)
+
+
+PR_POINTS = Exercise(
+    pr_points,
+    RANKINGS,
+    [
+        *curves.tracing(_pr, corners=[(0, 0), (0, 1)]),
+        common.STRICT(
+            *(reading(_flagging_nobody_gives(v), curves.strict_table) for v in (math.nan, 0, 1)),
+            reading(lambda rows: _pr(rows[1:]), curves.strict_table),
+        ),
+        Mistake(
+            N_("a point added"),
+            N_("There is an extra point at recall 0. Which score does it belong to?"),
+        )(
+            *map(_from_no_recall, (0, 1, math.nan)),
+            then(pr_points, lambda curve: [[0, *curve[0]], [curve[1][0], *curve[1]]]),
+        ),
+        RECALL_FOR_PRECISION(_plotting(lambda c: (c.tpr, c.tpr))),
+        FALSE_ALARM_SHARE(_plotting(lambda c: (c.tpr, 1 - c.precision))),
+        common.OVER_EVERYONE(
+            _plotting(lambda c: (c.tp / c.n, c.precision)), _plotting(lambda c: (c.tpr, c.tp / c.n))
+        ),
+        common.COUNTS_FOR_RATES(_plotting(lambda c: (c.tp, c.precision))),
+        common.FIXED_COUNT(_plotting(lambda c: (c.tp / 10, c.precision))),
+        common.assuming_unit(pr_points),
+    ],
+    [
+        N_("The thresholds are those of the ROC curve, without the one that flags nobody."),
+        N_("At each one you need two counts: the flagged, and the sick among them."),
+    ],
+    Form(
+        (2, None),
+        N_("The function should return two lists or arrays of one length: `recall, precision`."),
+        (N_("Recall"), N_("Precision")),
+    ),
+)
+
+
+def _steps(recall: Sequence[float], heights: Sequence[float]) -> float:
+    """Each rise in recall, from 0, times its height."""
+    starts = [0, *recall]
+    return sum((r - start) * h for r, start, h in zip(recall, starts, heights, strict=False))
+
+
+def _ap(rows: Sequence[Tally]) -> float:
+    return _steps(*_pr(rows))
+
+
+def average_precision(y: Labels, score: Scores) -> float:
+    return _ap(table(y, score))
+
+
+def _summarising(*summaries: Callable[[list[float], list[float]], float]) -> list[Implementation]:
+    """Each summary of `recall, precision`, with tied patients together and one at a time."""
+
+    def reader(summary: Callable[..., float]) -> curves.Reader:
+        return lambda rows: summary(*_pr(rows))
+
+    readers = [reader(summary) for summary in summaries]
+    return [*(reading(read, table) for read in readers), *map(splitting, readers)]
+
+
+def _best_beyond(level: float, recall: list[float], precision: list[float]) -> float:
+    return max(p for r, p in zip(recall, precision, strict=True) if r >= level)
+
+
+def _once_per_rise(recall: list[float], precision: list[float]) -> float:
+    risen = [p for r, before, p in zip(recall, [0, *recall], precision, strict=False) if r > before]
+    return sum(risen) / len(risen)
+
+
+AVERAGE_PRECISION = Exercise(
+    average_precision,
+    RANKINGS,
+    [
+        Mistake(
+            N_("the trapezoid"),
+            N_("You join the points with slopes. Which precision goes with each rise in recall?"),
+        )(
+            *_summarising(
+                trapezoid,
+                lambda r, p: trapezoid([0, *r], [1, *p]),
+                lambda r, p: trapezoid([0, *r], [0, *p]),
+                lambda r, p: trapezoid([0, *r], [p[0], *p]),
+            )
+        ),
+        Mistake(
+            N_("the mean over all thresholds"),
+            N_("Every threshold has the same weight. What should one that finds nobody new weigh?"),
+        )(
+            *_summarising(lambda r, p: sum(p) / len(p), lambda r, p: (1 + sum(p)) / (1 + len(p))),
+            lambda y, score: sum(at(y, score, t).precision for t in score) / len(y),
+        ),
+        Mistake(
+            N_("an index off by one"),
+            N_("Rises and precisions are out of step. Which precision goes with the first rise?"),
+        )(
+            *_summarising(
+                lambda r, p: _steps(r, [0, *p]),
+                lambda r, p: _steps(r, [1, *p]),
+                lambda r, p: _steps(r, [p[0], *p]),
+                lambda r, p: _steps(r, [0, *p[1:]]),
+                lambda r, p: _steps(r, p[1:]),
+                lambda r, p: _steps(r, p[:-1]),
+            )
+        ),
+        Mistake(
+            N_("the interpolated envelope"),
+            N_("You smooth the saw teeth away. What precision does each threshold really have?"),
+        )(
+            *_summarising(
+                lambda r, p: _steps(r, [max(p[i:]) for i in range(len(p))]),
+                lambda r, p: sum(_best_beyond(i / 10, r, p) for i in range(11)) / 11,
+            )
+        ),
+        replace(common.TIE_SPLIT, broad=True)(splitting(_ap)),
+        Mistake(
+            N_("a tie counted once"),
+            N_("One threshold finds several sick patients here. How large is that rise in recall?"),
+        )(then(pr_points, lambda curve: _once_per_rise(*curve))),
+        Mistake(N_("AUC for AP"), N_("This is the area under the ROC curve. Where is precision?"))(
+            naive.auc
+        ),
+        Mistake(
+            N_("negative area"), N_("Only the sign is wrong. Which end of a strip do you subtract?")
+        )(then(average_precision, lambda ap: -ap)),
+        curves.ASCENDING(
+            reading(lambda rows: _ap(rows[::-1]), table),
+            common.rescoring(average_precision, lambda s: -s),
+            common.rescoring(splitting(_ap), lambda s: -s),
+        ),
+        common.STRICT(reading(lambda rows: _ap(rows[1:]), curves.strict_table)),
+        common.OVER_EVERYONE(lambda y, score: average_precision(y, score) * sum(y) / len(y)),
+        common.FIXED_COUNT(lambda y, score: average_precision(y, score) * sum(y) / 10),
+        *curves.unsorted(_ap),
+        common.hardening(average_precision),
+        common.merging(average_precision),
+        common.assuming_unit(average_precision),
+        *common.presentation(average_precision),
+    ],
+    [
+        N_("Start from the points of the precision-recall curve, one per distinct score."),
+        N_("Weigh each point's precision by the recall that it adds. Recall starts from 0."),
+    ],
+)
+
+
+def precision_from_rates(tpr: float, fpr: float, prevalence: float) -> float:
+    true_alarms, false_alarms = tpr * prevalence, fpr * (1 - prevalence)
+    return true_alarms / (true_alarms + false_alarms)
+
+
+def _rates(rng: Random) -> ByAspect:
+    def draw(low: float = 0.05, high: float = 0.95) -> float:
+        return rng.uniform(low, high)
+
+    return {
+        "ordinary": [(draw(0.5), draw(high=0.4), draw()) for _ in range(6)],
+        "edges": [
+            (draw(), 0.0, draw()),
+            (0.0, draw(), draw()),
+            (1.0, 1.0, draw()),
+            (draw(high=0.3), draw(0.6), draw()),
+            (draw(), draw(), draw(0.0005, 0.002)),
+            (draw(), draw(), draw(0.99, 0.999)),
+        ],
+    }
+
+
+PRECISION_FROM_RATES = Exercise(
+    precision_from_rates,
+    Cases(
+        {
+            "ordinary": [(0.8, 0.1, 0.2), (0.9, 0.3, 0.1), (0.7, 0.2, 0.6)],
+            "edges": [(0.5, 0.0, 0.1), (0.0, 0.2, 0.3), (1.0, 1.0, 0.25), (0.3, 0.7, 0.001)],
+        },
+        _rates,
+    ),
+    [
+        Mistake(
+            N_("prevalence left out"),
+            N_("The two rates are shares of groups of different sizes. How large is each group?"),
+        )(
+            lambda tpr, fpr, p: tpr / (tpr + fpr),
+            lambda tpr, fpr, p: tpr / (tpr + fpr * (1 - p)),
+            lambda tpr, fpr, p: tpr / (tpr * p + fpr * (1 - p)),
+        ),
+        Mistake(
+            N_("1 - prevalence left out"),
+            N_("FPR is a share of the healthy only. What share of all people are healthy?"),
+        )(lambda tpr, fpr, p: tpr * p / (tpr * p + fpr)),
+        common.SPECIFICITY(lambda tpr, fpr, p: precision_from_rates(tpr, 1 - fpr, p)),
+        Mistake(
+            N_("prevalence on the wrong class"),
+            N_("Prevalence is the share of people who are sick. Which rate is about them?"),
+        )(lambda tpr, fpr, p: precision_from_rates(tpr, fpr, 1 - p)),
+        Mistake(
+            N_("the wrong denominator"),
+            N_("The true alarms are right. Of which people is precision a share?"),
+        )(lambda tpr, fpr, p: tpr * p, lambda tpr, fpr, p: tpr * p / (fpr * (1 - p))),
+        RECALL_FOR_PRECISION(lambda tpr, fpr, p: tpr),
+        FALSE_ALARM_SHARE(then(precision_from_rates, lambda share: 1 - share)),
+        *common.presentation(precision_from_rates),
+    ],
+    [
+        N_("Imagine 1,000 people. How many are sick, and how many are healthy?"),
+        N_(
+            "Each rate says how many of one group are flagged. Precision compares those two counts."
+        ),
+    ],
+)

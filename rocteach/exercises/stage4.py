@@ -1,0 +1,262 @@
+"""Four criteria for a threshold, and the formula for calibrated scores."""
+
+import math
+from collections.abc import Callable
+from itertools import pairwise
+from random import Random
+
+from rocedu.checking.patterns import CRASH, Pattern
+from rocedu.i18n import N_
+from rocteach.exercises import common
+from rocteach.exercises.choosing import BARRED, THRESHOLD, Search, like
+from rocteach.exercises.model import ByAspect, Cases, Exercise, Implementation, Mistake
+from rocteach.exercises.naive import Tally, at, distinct
+from rocteach.exercises.patients import RANKINGS, Labels, Scores
+from rocteach.exercises.targets import COSTS, RECALLS
+
+CANDIDATES = N_("Only the scores themselves are worth trying as thresholds. Try each one.")
+KEEP_THE_BEST = N_("Keep track of the best value so far, and of the threshold that gave it.")
+
+OTHER_CRITERION = Mistake(
+    N_("another criterion"),
+    N_("This threshold is the best by a different measure. How does the lesson define this one?"),
+)
+COSTS_SWAPPED = Mistake(
+    N_("costs swapped"), N_("Which error does `cost_fp` pay for: a false alarm, or a missed case?")
+)
+FIXED_COSTS = Mistake(
+    N_("fixed costs"),
+    N_("The result does not follow the costs that are passed in. Do you use both of them?"),
+    frozen=True,
+)
+MORE_THAN = Mistake(
+    N_("'more than' for 'at least'"),
+    N_("A threshold reaches exactly the recall asked for, and you pass it by. Is it enough?"),
+)
+NEAREST_RECALL = Mistake(
+    N_("nearest recall"),
+    N_("You take the recall closest to the target, even from below. Is falling short allowed?"),
+)
+FIXED_RECALL = Mistake(
+    N_("a fixed recall"),
+    N_("The result does not follow the target. Where does your code use `min_recall`?"),
+    frozen=True,
+)
+
+
+def _f1(c: Tally) -> float:
+    return 2 * c.tp / (2 * c.tp + c.fp + c.fn)
+
+
+def _youden(c: Tally) -> float:
+    return c.tpr - c.fpr
+
+
+def best_f1_threshold(y: Labels, score: Scores) -> Pattern:
+    return Search(_f1)(y, score)
+
+
+def _where_f1_is_undefined(result: Callable[[Scores, Scores], Pattern]) -> Implementation:
+    """From precision and recall, F1 is 0 / 0 while only healthy patients are flagged."""
+
+    def wrong(y: Labels, score: Scores) -> Pattern:
+        undefined = [t for t in distinct(score) if not at(y, score, t).tp]
+        return result(score, undefined) if undefined else best_f1_threshold(y, score)
+
+    return wrong
+
+
+BEST_F1_THRESHOLD = Exercise(
+    best_f1_threshold,
+    RANKINGS,
+    [
+        *Search(_f1, extra=()).mistakes(_f1),
+        Mistake(
+            N_("argmax landing on NaN"),
+            N_("F1 comes out as 0 / 0 at some threshold, and NaN wins. What should F1 be there?"),
+        )(_where_f1_is_undefined(like), lambda y, score: like(score, [math.inf])),
+        Mistake(
+            N_("a division by zero"),
+            N_("At the top threshold, precision and recall are both 0. What should F1 be there?"),
+        )(_where_f1_is_undefined(lambda score, undefined: CRASH)),
+        OTHER_CRITERION(
+            Search(_youden, ()),
+            Search(lambda c: c.accuracy, ()),
+            Search(lambda c: c.precision + c.tpr, ()),
+        ),
+    ],
+    [
+        CANDIDATES,
+        N_("F1 can be written with TP, FP and FN alone. In that form it never divides by zero."),
+        KEEP_THE_BEST,
+    ],
+    THRESHOLD,
+)
+
+
+def youden_threshold(y: Labels, score: Scores) -> Pattern:
+    return Search(_youden)(y, score)
+
+
+YOUDEN_THRESHOLD = Exercise(
+    youden_threshold,
+    RANKINGS,
+    [
+        *Search(_youden).mistakes(_youden),
+        common.COUNTS_FOR_RATES(Search(lambda c: c.tp - c.fp)),
+        common.SPECIFICITY(Search(lambda c: c.tpr + c.fpr)),
+        Mistake(
+            N_("the sign of J ignored"),
+            N_("A point far below the diagonal wins. Is that threshold a good one?"),
+        )(Search(lambda c: abs(_youden(c)))),
+        OTHER_CRITERION(Search(_f1), Search(lambda c: -math.hypot(c.fpr, 1 - c.tpr))),
+    ],
+    [CANDIDATES, N_("J is the height of a ROC point above the diagonal."), KEEP_THE_BEST],
+    THRESHOLD,
+)
+
+
+def _precision_if(enough: Callable[[float, float], bool]) -> Search:
+    return Search(lambda c, target: c.precision if enough(c.tpr, target) else BARRED, ())
+
+
+_MOST_PRECISE = _precision_if(lambda recall, target: recall >= target)
+
+
+def threshold_for_recall(y: Labels, score: Scores, min_recall: float) -> Pattern:
+    return _MOST_PRECISE(y, score, min_recall)
+
+
+def first_with_recall(c: Tally, target: float) -> float:
+    return -(c.tp + c.fp) if c.tpr >= target else BARRED
+
+
+THRESHOLD_FOR_RECALL = Exercise(
+    threshold_for_recall,
+    RECALLS,
+    [
+        *_MOST_PRECISE.mistakes(lambda c, target: c.precision),
+        MORE_THAN(_precision_if(lambda recall, target: recall > target)),
+        NEAREST_RECALL(Search(lambda c, target: -abs(c.tpr - target), ())),
+        FIXED_RECALL(
+            _precision_if(lambda recall, target: recall >= 0.9),
+            _precision_if(lambda recall, target: True),
+        ),
+        Mistake(
+            N_("the first threshold with enough recall"),
+            N_("You stop as soon as recall is high enough. Can precision rise again further down?"),
+        )(Search(first_with_recall, ())),
+        Mistake(
+            N_("'at most' for 'at least'"),
+            N_("The recall at your threshold is too low. Which side of the target is allowed?"),
+        )(_precision_if(lambda recall, target: recall <= target)),
+    ],
+    [
+        CANDIDATES,
+        N_("First set aside the thresholds whose recall falls short."),
+        N_("Precision has saw teeth, so compare all the thresholds that are left."),
+    ],
+    THRESHOLD,
+)
+
+
+def _cost(c: Tally, cost_fp: float, cost_fn: float) -> float:
+    return cost_fp * c.fp + cost_fn * c.fn
+
+
+def _saving(c: Tally, cost_fp: float, cost_fn: float) -> float:
+    return -_cost(c, cost_fp, cost_fn)
+
+
+def min_cost_threshold(y: Labels, score: Scores, cost_fp: float, cost_fn: float) -> Pattern:
+    return Search(_saving)(y, score, cost_fp, cost_fn)
+
+
+def _with_and_without_nobody(gain: Callable[[Tally, float, float], float]) -> list[Search]:
+    return [Search(gain), Search(gain, extra=())]
+
+
+def _midpoints(score: Scores) -> Scores:
+    return [(high + low) / 2 for high, low in pairwise(distinct(score))]
+
+
+MIN_COST_THRESHOLD = Exercise(
+    min_cost_threshold,
+    COSTS,
+    [
+        *Search(_saving).mistakes(_cost),
+        COSTS_SWAPPED(*_with_and_without_nobody(lambda c, fp, fn: _saving(c, fn, fp))),
+        FIXED_COSTS(
+            *_with_and_without_nobody(lambda c, fp, fn: _saving(c, 1, 10)),
+            *_with_and_without_nobody(lambda c, fp, fn: _saving(c, 1, 1)),
+        ),
+        Mistake(
+            N_("rates for counts"),
+            N_("You put a price on the two rates. Is a cost paid per rate, or per patient?"),
+        )(*_with_and_without_nobody(lambda c, fp, fn: -fp * c.fpr - fn * (1 - c.tpr))),
+        Mistake(
+            N_("never flagging nobody"),
+            N_("Here it is cheapest to flag nobody. Does any of your thresholds do that?"),
+        )(Search(_saving, extra=()), Search(_saving).over(_midpoints)),
+        Mistake(
+            N_("never flagging everybody"),
+            N_("Here it is cheapest to flag everybody. Does any of your thresholds do that?"),
+        )(Search(_saving).over(lambda score: [math.inf, *_midpoints(score)])),
+        common.ASSUMES_UNIT(Search(_saving, extra=(1.0,)), Search(_saving, extra=(1.01,))),
+        Mistake(
+            N_("the formula for the search"),
+            N_("The formula holds for calibrated scores only. What does each threshold cost here?"),
+        )(lambda y, score, fp, fn: cost_formula_threshold(fp, fn)),
+    ],
+    [
+        N_("At each threshold, count the two kinds of error and put a price on each."),
+        N_("The scores alone are not enough as thresholds: each of them flags somebody."),
+        KEEP_THE_BEST,
+    ],
+    THRESHOLD,
+)
+
+
+def cost_formula_threshold(cost_fp: float, cost_fn: float) -> float:
+    return cost_fp / (cost_fp + cost_fn)
+
+
+def _cost_pairs(rng: Random) -> ByAspect:
+    return {
+        "ordinary": [(rng.randint(1, 9), rng.randint(10, 99)) for _ in range(6)],
+        "edges": [
+            (rng.uniform(0.01, 0.4), rng.uniform(0.01, 0.4)),
+            (rng.uniform(10, 99), rng.uniform(1, 9)),
+            (rng.uniform(1, 2), rng.uniform(1000, 5000)),
+        ],
+    }
+
+
+COST_FORMULA_THRESHOLD = Exercise(
+    cost_formula_threshold,
+    Cases(
+        {"ordinary": [(1, 3), (2, 5), (1, 10)], "edges": [(4, 1), (2, 2), (0.1, 0.3)]}, _cost_pairs
+    ),
+    [
+        COSTS_SWAPPED(lambda fp, fn: cost_formula_threshold(fn, fp)),
+        Mistake(
+            N_("the ratio of costs"),
+            N_("A ratio can exceed 1, but a probability cannot. What should equal costs give?"),
+        )(lambda fp, fn: fp / fn, lambda fp, fn: fn / fp),
+        Mistake(
+            N_("brackets left out"), N_("Python divides before it adds. What do you divide by?")
+        )(lambda fp, fn: fp / fp + fn),
+        FIXED_COSTS(
+            lambda fp, fn: 0.5,
+            lambda fp, fn: 1 / 11,
+            lambda fp, fn: 1 / (1 + fn),
+            lambda fp, fn: 1 / (fp + fn),
+        ),
+        *common.presentation(cost_formula_threshold),
+    ],
+    [
+        N_("A patient is sick with probability p. What is the expected cost of each decision?"),
+        N_("The threshold is the p at which flagging and clearing cost the same."),
+    ],
+    THRESHOLD,
+)
