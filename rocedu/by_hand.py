@@ -59,7 +59,9 @@ def _newcomers(sick: int, healthy: int) -> str:
 
 
 def _told_apart(values: np.ndarray) -> list[str]:
-    """The numbers, with as few digits as keep them all different."""
+    """The numbers, exactly if two decimals do that, else with digits enough to differ."""
+    if np.abs(values).max() < 1e6 and (values == values.round(2)).all():
+        return [f"{value:.2f}" for value in values]
     for digits in range(4, 18):
         texts = [f"{value:.{digits}g}" for value in values]
         if len(set(texts)) == len(texts):
