@@ -1,0 +1,3 @@
+from rocteach.grading.config import configure
+
+configure(get_config())  # noqa: F821

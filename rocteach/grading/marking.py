@@ -1,0 +1,143 @@
+"""The mark for each test cell. Every answer is tried in a fresh process, and judged out here."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from rocedu.checking.outcome import STOPS, Outcome
+from rocedu.i18n import _
+from rocteach.exercises import EXERCISES
+from rocteach.grading.added import Connection, plan, run_added
+from rocteach.grading.limits import Stop, Stopped
+from rocteach.grading.loading import Log, lesson_imports, loaded
+from rocteach.grading.master import Test
+from rocteach.grading.processes import Launcher, Process, Raised
+from rocteach.grading.work import Reading, Step, Work
+from rocteach.judging import StandIn, Verdict, judge
+
+
+@dataclass(frozen=True)
+class Part:
+    """The result of one hidden test, or of the code that an instructor added to its cell."""
+
+    share: float
+    verdict: Verdict | None = None
+    log: Log = field(default_factory=Log)
+
+
+@dataclass(frozen=True)
+class Score:
+    test: Test
+    names: list[str]  # What the student had to define.
+    parts: list[Part]
+
+    @property
+    def points(self) -> float:
+        return round(self.test.points * min((part.share for part in self.parts), default=1), 6)
+
+
+class _Isolated(StandIn):
+    def __init__(self, process: Process, name: str, log: Log) -> None:
+        self.process, self.name, self.log = process, name, log
+
+    def observe(self, args: Sequence[Any], forbidden: Collection[str]) -> Outcome:
+        try:
+            outcome = Outcome.from_json(self.process.ask("observe", self.name, args, forbidden))
+        except Stopped as stopped:
+            return Outcome.stopped(self.log.stopped(stopped.reason))
+        except (Raised, ValueError, TypeError):
+            return Outcome.stopped(self.log.stopped(Stop.EXIT))
+        if outcome.kind == "stopped":
+            self.log.notes.append(f"stopped ({outcome.detail})")
+        self.log.raised(outcome.detail, outcome.message)
+        return outcome
+
+
+@dataclass
+class _Unrunnable(StandIn):
+    outcome: Outcome
+
+    def observe(self, args: Sequence[Any], forbidden: Collection[str]) -> Outcome:
+        return self.outcome
+
+
+@dataclass(frozen=True)
+class Marker:
+    """Marks one notebook. Remarks come in the current language."""
+
+    work: Work
+    launcher: Launcher
+    seed: int
+
+    def mark(self, test: Test) -> Score:
+        parts = [self._best([name], partial(self._exercise, name)) for name in test.exercises]
+        names = list(test.exercises)
+        if test.added:
+            before, given = plan(self.work.master, test)
+            names += sorted(given.difference(names))
+            if all(part.share for part in parts):
+                parts.append(
+                    self._best(sorted(given), partial(self._added, test, before, sorted(given)))
+                )
+        return Score(test, names, parts)
+
+    def _best(self, names: list[str], attempt: Callable[[list[Step]], Part]) -> Part:
+        """A notebook does not record the order in which it was run: any right reading counts."""
+        program = self.work.program(names)
+        first = attempt(program)
+        if first.share == 1:
+            return replace(first, log=Log(notes=first.log.notes))
+        tried = [[step for step in program if step.own]]
+        for reading in (Reading.AT_END, Reading.UNSPOILT):
+            other = self.work.program(names, reading)
+            if (own := [step for step in other if step.own]) not in tried:
+                tried.append(own)
+                if (part := attempt(other)).share == 1:
+                    return replace(part, log=Log(notes=[f"the code was run {reading.value}"]))
+        for step in self.work.broken(program):
+            first.log.remarks.append(step.statement.error)
+        return first
+
+    def _exercise(self, name: str, program: list[Step]) -> Part:
+        log = Log()
+        if broken := self.work.syntax_error(name):
+            log.remarks.append(broken.statement.error)
+            return self._judged(name, _Unrunnable(Outcome.stopped("syntax error")), log)
+        imports = lesson_imports(
+            self.work, EXERCISES[name].rule.forbidden if name in EXERCISES else ()
+        )
+        with loaded(self.launcher, self.work, [name], program, imports, log) as process:
+            stand_in: StandIn = _Isolated(process, name, log)
+            try:
+                if not process.ask("defines", name):
+                    stand_in = _Unrunnable(Outcome.stopped("not defined"))
+            except (Stopped, Raised):
+                pass  # The first case meets the same fault, and reports it.
+            return self._judged(name, stand_in, log)
+
+    def _judged(self, name: str, stand_in: StandIn, log: Log) -> Part:
+        verdict = judge(name, stand_in, self.seed)
+        return Part(verdict.share, verdict, log)
+
+    def _added(self, test: Test, before: list[Step], names: list[str], program: list[Step]) -> Part:
+        log = Log()
+        if broken := next(filter(None, map(self.work.syntax_error, names)), None):
+            log.remarks += [_(STOPS["syntax error"]), broken.statement.error]
+            return Part(0, log=log)
+        with loaded(self.launcher, self.work, names, program, [], log) as process:
+            connection = Connection(process)
+            try:
+                points = run_added(test, before, names, connection)
+                return Part(points / test.points if test.points else 1, log=log)
+            except Stopped as stopped:
+                log.remarks.append(_(STOPS[log.stopped(stopped.reason)]))
+            except (Exception, SystemExit) as error:
+                # The error's text could give away a hidden part of the test.
+                log.remarks.append(_("It did not pass a test that your instructor added."))
+                log.raised(type(error).__name__, str(error))
+                if connection.imperfect:
+                    log.doubts.append(
+                        "the test failed on an object that cannot be copied between processes"
+                    )
+        return Part(0, log=log)
