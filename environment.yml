@@ -15,7 +15,9 @@ dependencies:
   - jupyterlab>=4.2
   - jupytext>=1.16
   - markdown-it-py>=3
+  - markupsafe>=2.1
   - matplotlib-base>=3.8
+  - nbconvert>=7
   - nbformat>=5.10
   - numpy>=2.0
   - pillow>=10

@@ -13,6 +13,8 @@ from rocteach.errors import UserError
 from rocteach.released import lessons
 
 DEFAULT_DIRECTORY = Path("rocedu-notebooks")
+# Serves the working directory, even as root, without the instructor's nbgrader panels.
+_SETTINGS = Path(__file__).parent / "student_jupyter"
 
 
 def start(
@@ -59,15 +61,10 @@ def _serve(first: Path, jupyter_args: Sequence[str]) -> None:
     # python3, and `!pip` in a cell reaches its pip.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    settings = [str(_SETTINGS), os.environ.get("JUPYTER_CONFIG_PATH")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, settings))
     os.chdir(first.parent)
 
     from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance(
-        [
-            f"--ServerApp.root_dir={first.parent}",
-            f"--LabApp.default_url=/lab/tree/{quote(first.name)}",
-            "--allow-root",
-            *jupyter_args,
-        ]
-    )
+    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{quote(first.name)}", *jupyter_args])

@@ -7,6 +7,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 from jupyterlab.commands import get_app_dir
 
 from tests.project.lab import started
@@ -56,11 +57,12 @@ def test_the_wheel_holds_the_packages_the_data_and_the_lessons(wheel, repository
     assert held == {homes[Path(name).parts[0]] + name for name in committed}
 
 
-def test_an_editable_install_gets_no_copies(tmp_path):
-    command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel:editable", "-d", tmp_path]
-    run(*command, cwd=ROOT)
-    with ZipFile(next(tmp_path.glob("*.whl"))) as archive:
-        assert [Path(n).suffix for n in archive.namelist() if ".dist-info/" not in n] == [".pth"]
+def test_only_an_editable_install_gets_no_copies():
+    (hook,) = WheelBuilder(str(ROOT)).get_build_hooks("dist").values()
+    for kind, copied in [("standard", True), ("editable", False)]:
+        build_data = {"force_include": {}}
+        hook.initialize(kind, build_data)
+        assert bool(build_data["force_include"]) == copied
 
 
 def test_start_opens_the_course(rocteach, tmp_path, environment):

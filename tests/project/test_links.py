@@ -18,7 +18,7 @@ def targets(markdown):
 def test_each_lesson_gets_a_link_to_its_release_and_its_title(language):
     markdown = links("some-one/roc.course", language=language)
     paths = [material.ROOT / target.removeprefix("main/") for target in targets(markdown)]
-    assert len(set(paths)) == 6
+    assert len(set(paths)) * len(i18n.languages()) == len(material.assignments())
     assert paths[0].stem == material.edition("stage1", language)
     for path, line in zip(paths, markdown.splitlines(), strict=True):
         title = line.split(".ipynb) ")[1]

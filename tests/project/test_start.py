@@ -3,6 +3,7 @@ import shutil
 import sys
 import sysconfig
 from pathlib import Path
+from urllib.error import HTTPError
 
 import pytest
 
@@ -65,6 +66,9 @@ def test_jupyterlab_opens_the_first_lesson_on_our_own_kernel(tmp_path, environme
     rival.mkdir(parents=True)
     spec = {"argv": ["no-such-python"], "display_name": "Other", "language": "python"}
     (rival / "kernel.json").write_text(json.dumps(spec), encoding="utf-8")
+    own_settings = Path(environment["JUPYTER_CONFIG_DIR"], "jupyter_server_config.json")
+    own_settings.parent.mkdir()
+    own_settings.write_text(json.dumps({"ServerApp": {"root_dir": str(rival)}}), encoding="utf-8")
     scripts = sysconfig.get_path("scripts")
     command = [shutil.which("rocteach", path=scripts), "start", "--directory", "lições & notas"]
 
@@ -72,6 +76,8 @@ def test_jupyterlab_opens_the_first_lesson_on_our_own_kernel(tmp_path, environme
         assert lab.address.path == "/lab/tree/stage1.ipynb"
         assert b"jupyter-config-data" in lab.request(lab.address.path)
         assert json.loads(lab.request("/api/contents/stage1.ipynb"))["writable"]
+        with pytest.raises(HTTPError, match="404"):
+            lab.request("/formgrader")
         code = "import os, sys; print(repr([sys.prefix, os.get_exec_path()[0], os.getcwd()]))"
         folder = str(tmp_path / "lições & notas")
         assert lab.printed_by(code) == repr([sys.prefix, scripts, folder])
