@@ -60,6 +60,8 @@ def report(
         "A threshold chosen on these cases flatters itself. Confirm it on other data before "
         "you use it or quote its counts."
     )
+    if costs and _like_probabilities(counts):
+        reminder += " " + _("The cost formula holds only for calibrated probabilities.")
     lines = [fill(f"{lead} {text}", TERMINAL_WIDTH) for lead, text in above]
     plain = "\n".join([*lines, "", markup.plain_table(*table), "", fill(reminder, TERMINAL_WIDTH)])
     if not hasattr(get_ipython(), "kernel"):
@@ -98,10 +100,14 @@ def _choices(counts: Counts, costs: tuple[float, float] | None) -> list[_Choice]
     if costs:
         rows[_("Least cost")] = criteria.least_cost(counts, *costs)
     choices = [_Choice(name, float(counts.thresholds[row]), row) for name, row in rows.items()]
-    if costs and counts.thresholds[-1] >= 0 and counts.thresholds[1] <= 1:
-        formula = costs[0] / sum(costs)  # Meant for probabilities alone.
+    if costs and _like_probabilities(counts):
+        formula = costs[0] / sum(costs)
         choices.append(_Choice(_("Cost formula"), formula, counts.row(formula)))
     return choices
+
+
+def _like_probabilities(counts: Counts) -> bool:
+    return counts.thresholds[-1] >= 0 and counts.thresholds[1] <= 1
 
 
 def _warnings(counts: Counts, interval: delong.Interval | None) -> list[Note]:
@@ -203,7 +209,8 @@ def _letter(ax: Axes, x: np.ndarray, y: np.ndarray, letters: dict[int, str]) -> 
     curve = x + 1j * y  # Complex numbers make distances short to write.
     taken = [curve[row] for row in letters]
     around = np.outer([reach, 1.7 * reach], np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
-    drawn = curve[~np.isnan(curve)]
+    path = next(line.get_path() for line in ax.lines if line.get_gid() == "curve")
+    drawn = np.asarray(path.vertices) @ [1, 1j]
     length = np.r_[0, np.cumsum(abs(np.diff(drawn)))]
     line = np.interp(np.linspace(0, length[-1], 200), length, drawn)
     for row, letter in letters.items():

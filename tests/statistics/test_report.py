@@ -55,7 +55,10 @@ def test_twenty_patients_give_the_figures_of_the_lessons(report):
 
 def test_rows_on_cost_need_costs_and_the_formula_needs_probabilities(report):
     assert not {"Least cost", "Cost formula"} & set(table(report(Y, SCORE)))
-    assert list(table(report(Y, 10 * SCORE - 5, 1, 10)))[-1] == "Least cost"
+    assert "calibrated" in report(Y, SCORE, 1, 10)
+    margins = report(Y, 10 * SCORE - 5, 1, 10)
+    assert "Least cost" in margins
+    assert "formula" not in margins
 
 
 @settings(
