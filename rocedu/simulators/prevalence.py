@@ -23,7 +23,7 @@ def prevalence() -> Widget:
     """Make the disease rarer: the ROC curve stays, and the precision-recall curve sinks."""
     fpr, tpr = normal.rates(D, 800)
     roc = [*parts.roc_axes(ROC), parts.curve(ROC.at(fpr, tpr))]
-    at_half = [
+    at_half: list[Shape] = [
         Path(thin(PR.at(tpr, _precision(tpr, fpr, 0.5)), 3), style.MUTED, 1.5, opacity=0.4),
         Text(PR.right - 2, PR.top + 8, "50%", "end", 11, style.MUTED),
     ]
@@ -63,7 +63,7 @@ def prevalence() -> Widget:
     backdrop = [
         parts.roc_title(ROC, normal.auc(D)),
         *roc,
-        *ROC.callout(ROC.at(FPR, TPR), f"TPR {TPR:.2f}", obstacles(roc)),
+        *ROC.callout(ROC.at(FPR, TPR), _("TPR {tpr}").format(tpr=parts.rate(TPR)), obstacles(roc)),
         *parts.pr_axes(PR),
         *at_half,
         CROWD.title(_("Of every 100 flagged")),

@@ -38,23 +38,24 @@ def price_of_recall(y: ArrayLike | None = None, score: ArrayLike | None = None) 
         return (np.log10(np.maximum(price, 10**-0.5)) + 0.5) / (decades + 0.5)
 
     steps = TOTAL.at(np.repeat(recall, 2)[:-1], np.repeat(alarms, 2)[1:] / healthy)
-    total = [*parts.diagonal(TOTAL), parts.curve(steps)]
+    total, diagonal = parts.curve(steps), parts.diagonal(TOTAL)
     skyline = thin(NEXT.at(np.repeat(recall, 2)[1:-1], np.repeat(height(prices), 2)))
-    in_total, in_next = obstacles(total), obstacles([Path(skyline, style.HEALTHY)])
+    in_total, in_next = obstacles([total, *diagonal]), obstacles([Path(skyline, style.HEALTHY)])
 
     def draw(wanted: int) -> Frame:
         i = int(np.searchsorted(found, wanted))
         tp, fp = int(found[i]), int(alarms[i])
-        shapes: list[Shape] = [
-            Path(boxes(*panel.at(0, 1), *panel.at(recall[i], 0)), fill=style.SICK, opacity=0.08)
-            for panel in (TOTAL, NEXT)
+        shapes = [
+            _veil(TOTAL, recall[i]),
+            _veil(NEXT, recall[min(i + 1, len(rows) - 1)]),
+            *diagonal,
         ]
         shapes += TOTAL.callout(TOTAL.at(recall[i], fp / healthy), whole(fp), in_total)
         price = "–"
         if tp < sick:
             price = f"+{whole(int(prices[i]))}"
             top = NEXT.at((recall[i] + recall[i + 1]) / 2, height(prices[i]))
-            shapes.append(Path([top, (top[0], NEXT.bottom)], style.INK, 2))
+            shapes.append(Path(np.array([top, (top[0], NEXT.bottom)]), style.INK, 2))
             shapes += NEXT.callout(top, price, in_next)
         shapes += [
             *parts.fraction(20, 318, _("Recall"), tp, sick, 154),
@@ -71,8 +72,8 @@ def price_of_recall(y: ArrayLike | None = None, score: ArrayLike | None = None) 
         *TOTAL.y_ticks([(n / healthy, whole(n)) for n in range(0, healthy + 1, step)]),
         TOTAL.y_label(_("False alarms"), 52),
         *TOTAL.x_axis(_("Recall (share of the cases found)"), RECALLS),
-        parts.shade(TOTAL, thin(steps), style.HEALTHY, 0.45),
-        *total,
+        parts.shade(TOTAL, thin(steps), style.HEALTHY, 0.75),
+        total,
         NEXT.title(_("False alarms for the next case")),
         *NEXT.y_ticks([(float(height(n)), whole(n)) for n in powers]),
         NEXT.y_label(_("False alarms (log scale)"), 52),
@@ -88,6 +89,14 @@ def _mammography_scores() -> tuple[np.ndarray, np.ndarray]:
 
     X, y = load_mammography()
     return y, LogisticRegression().fit(X, y).predict_proba(X)[:, 1]
+
+
+def _veil(panel: Panel, recall: float) -> Shape:
+    """Fades what has not been paid for yet."""
+    x = panel.left + recall * panel.width
+    return Path(
+        boxes(x, panel.top - 1, panel.right + 1, panel.bottom - 1), fill=style.PAPER, opacity=0.6
+    )
 
 
 def _so_far(counts: Counts, row: int, wanted: int) -> str:

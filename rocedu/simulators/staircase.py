@@ -57,8 +57,9 @@ def staircase(y: ArrayLike | None = None, score: ArrayLike | None = None) -> Wid
         shapes += ROC.callout(points[step], label, avoid)
         return Frame(shapes, _sentence(counts, step))
 
+    headings = [_("Threshold"), _("TP"), _("FP"), _("TPR"), _("FPR")]
     backdrop = [
-        *parts.table(COLUMNS, 18, 0, [[_("Threshold"), "TP", "FP", "TPR", "FPR"]], style.MUTED),
+        *parts.table(COLUMNS, 18, 0, [headings], style.MUTED),
         Text(WHO - 4, 18, _("Patient"), colour=style.MUTED, room=72),
         Path([(8, 29), (318, 29)], style.MUTED),
         *parts.class_label(ROC.left, 18, True, _("Sick: one step up"), 290),
@@ -82,7 +83,7 @@ def _who(counts: Counts, rows: range) -> list[Shape]:
         for sick, n, x in zip((True, False), _joining(counts, row), (WHO, WHO + 30), strict=True):
             marks[sick] += [(x, y)] * bool(n)
             if n > 1:
-                tallies.append(Text(x + 7, y, whole(n), size=11, room=17 if sick else 30))
+                tallies.append(Text(x + 7, y, f"×{whole(n)}", size=11, room=18 if sick else 32))
     return [*(Marks(at, *parts.look(sick), radius=4) for sick, at in marks.items()), *tallies]
 
 

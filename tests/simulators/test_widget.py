@@ -3,11 +3,8 @@
 import base64
 import io
 import json
-import os
-import subprocess
 import sys
 import tracemalloc
-from pathlib import Path
 
 import ipywidgets
 import matplotlib
@@ -21,10 +18,9 @@ from PIL import Image, ImageColor
 from rocedu import simulators, style
 from rocedu.simulators.kit.panel import thin
 from rocedu.simulators.kit.widget import WIDGET_VIEW, Control, Frame, Simulator
+from tests.project.pythons import ROOT, colab_python, run
 from tests.simulators import driving
 from tests.simulators.driving import DATA, WITH_DATA, descendants, move, sentence, sliders
-
-ROOT = Path(__file__).parents[2]
 
 
 def displayed(widget) -> tuple[dict, dict]:
@@ -100,18 +96,21 @@ def test_bad_input_is_refused_at_once(name):
 
 @pytest.mark.parametrize("name", WITH_DATA)
 def test_a_move_makes_no_pass_over_the_rows(name):
-    random = np.random.default_rng(0)
-    y = random.integers(2, size=200_000)
-    score = 1 / (1 + np.exp(-random.normal(y)))
-    widget = getattr(simulators, name)(y, score)
-    slider = sliders(widget)[0]
-    elsewhere = driving.stops(slider)[-3]
-    tracemalloc.start()
-    slider.value = elsewhere
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < score.nbytes / 2
-    assert len(json.dumps(driving.moving(widget))) < 9_000
+    def memory_of_a_move(rows: int) -> int:
+        random = np.random.default_rng(0)
+        y = random.integers(2, size=rows)
+        widget = getattr(simulators, name)(y, 1 / (1 + np.exp(-random.normal(y))))
+        slider = sliders(widget)[0]
+        elsewhere = driving.stops(slider)[-3]
+        tracemalloc.start()
+        slider.value = elsewhere
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert len(json.dumps(driving.moving(widget))) < 9_000
+        return peak
+
+    # One more array of floats, a value per row, would take 2.4 MB.
+    assert memory_of_a_move(300_000) < memory_of_a_move(600) + 500_000
 
 
 def test_a_rare_class_fills_its_histogram():
@@ -144,13 +143,16 @@ print(json.dumps(seen))
 
 
 def test_colabs_versions_show_the_same():
-    colab = os.environ.get("ROCEDU_COLAB_PYTHON")
-    if not colab:
-        pytest.skip("ROCEDU_COLAB_PYTHON does not name a Python with Colab's versions")
-    there, here = (
-        subprocess.run([python, "-c", TOUR], cwd=ROOT, capture_output=True, text=True)
-        for python in (colab, sys.executable)
-    )
-    assert there.returncode == 0, there.stderr
-    assert json.loads(there.stdout) == json.loads(here.stdout)
-    assert json.loads(there.stdout)["costs"][0] == [WIDGET_VIEW, "image/png", "text/plain"]
+    pythons = (colab_python(), sys.executable)
+    there, here = (json.loads(run(python, "-c", TOUR, cwd=ROOT)) for python in pythons)
+    assert there == here
+    assert there["costs"][0] == [WIDGET_VIEW, "image/png", "text/plain"]
+
+
+def test_the_manuals_example_works():
+    manual = (ROOT / "docs" / "simulators.md").read_text(encoding="utf-8")
+    names = {}
+    exec(manual.split("```python")[-1].split("```")[0], names)
+    widget = names["coin"]()
+    move(widget, 30)
+    assert "finds 30% of the sick" in displayed(widget)[0]["text/plain"]

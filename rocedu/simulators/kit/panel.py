@@ -98,6 +98,7 @@ class Panel:
         low = np.add((self.left + 2, self.top + 2), half)
         high = np.subtract((self.right - 2, self.bottom - 2), half)
         centres = np.clip(point + _DIRECTIONS * (half + _DISTANCES), low, high)
+        avoid = avoid[(np.abs(avoid - point) < 2 * half + _DISTANCES[-1] + 3).all(axis=1)]
         near_x = np.abs(centres[:, :1] - avoid[:, 0]) < half[0] + 3
         near_y = np.abs(centres[:, 1:] - avoid[:, 1]) < half[1] + 3
         hides_dot = (np.abs(centres - point) < half + 8).all(axis=1)

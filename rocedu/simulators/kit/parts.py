@@ -60,11 +60,14 @@ def pr_axes(panel: Panel) -> list[Shape]:
 
 
 def pr_no_skill(panel: Panel, prevalence: float) -> list[Shape]:
+    line = Path(panel.at([0, 1], prevalence), style.MUTED, dashed=True)
     x, y = panel.at(0.03, prevalence)
-    return [
-        Path(panel.at([0, 1], prevalence), style.MUTED, dashed=True),
-        Text(x, y + (9 if prevalence > 0.2 else -9), _("no skill"), size=11, colour=style.MUTED),
-    ]
+    y += 9 if prevalence > 0.2 else -9
+    key: list[Shape] = []
+    if prevalence < 0.003:  # the curve leaves no room for words on the line
+        x, y = panel.at(0.5, 0.62)
+        key = [Path([(x - 28, y), (x - 5, y)], style.MUTED, dashed=True)]
+    return [line, *key, Text(x, y, _("no skill"), size=11, colour=style.MUTED)]
 
 
 def class_label(x: float, y: float, sick: bool, text: str, room: float) -> list[Shape]:

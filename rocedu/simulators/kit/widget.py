@@ -86,8 +86,9 @@ class Simulator(ipywidgets.VBox):
 
         values, settings = [], []
         for control, slider in zip(self._controls, self._sliders, strict=True):
-            untouched = slider.value == control.start and control.in_still is not None
-            value = control.in_still if untouched else slider.value
+            value = slider.value
+            if value == control.start and control.in_still is not None:
+                value = control.in_still
             written = value if isinstance(control.stops, range) else control.stops[value]
             values.append(value)
             settings.append(f"{control.label}: {written}")

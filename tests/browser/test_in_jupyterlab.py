@@ -1,0 +1,164 @@
+"""The released notebooks as a student uses them: in JupyterLab, with keyboard and mouse."""
+
+import io
+import re
+
+import nbformat
+import numpy as np
+import pytest
+from PIL import Image, ImageColor
+from playwright.sync_api import Locator, Page, expect
+from sklearn.metrics import confusion_matrix
+
+import rocedu
+from rocedu import style
+from rocteach import material
+from tests.browser import jupyterlab
+
+# Editions share their code, so one translated edition stands for the rest.
+TRANSLATED = [name for name in material.assignments() if "-" in name]
+ASSIGNMENTS = [name for name in material.assignments() if name not in TRANSLATED[1:]]
+
+# Words as the browser really set them: any that leave the picture, or lie over other words.
+CLASHES = """output => {
+    const frame = output.querySelector("svg").getBoundingClientRect();
+    const words = [...output.querySelectorAll("text:not([transform*='(-4'])")]
+        .filter(text => text.textContent)
+        .map(text => [text.textContent, text.getBoundingClientRect()]);
+    const meet = (a, b) => a.left < b.right && b.left < a.right
+        && a.top + 3 < b.bottom && b.top + 3 < a.bottom;
+    return words.filter(([, box], i) =>
+        box.left < frame.left || box.right > frame.right
+        || box.top < frame.top || box.bottom > frame.bottom
+        || words.slice(0, i).some(([, other]) => meet(box, other))
+    ).map(([text]) => text);
+}"""
+
+
+def released(assignment: str) -> nbformat.NotebookNode:
+    return nbformat.read(material.notebook_path(material.ROOT, "release", assignment), 4)
+
+
+def role(cell) -> str | None:
+    return cell.metadata.get("rocedu", {}).get("role")
+
+
+def run_cell(page: Page, index: int) -> Locator:
+    page.evaluate("i => { jupyterapp.shell.currentWidget.content.activeCellIndex = i }", index)
+    jupyterlab.command(page, "notebook:run-cell")
+    return page.locator(".jp-Notebook .jp-Cell").nth(index)
+
+
+def press(simulator: Locator, key: str) -> None:
+    """Press a key, and wait until the sentence and the picture have both changed."""
+    sentence, picture = simulator.get_by_role("status"), simulator.locator("svg").last
+    said, drawn = sentence.text_content(), picture.inner_html()
+    simulator.page.keyboard.press(key)
+    expect(sentence).not_to_have_text(said)
+    assert picture.inner_html() != drawn
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_every_slider_of_a_release_follows_the_keyboard(lab, assignment):
+    notebook = released(assignment)
+    code = {i: cell for i, cell in enumerate(notebook.cells) if cell.cell_type == "code"}
+    showing = [i for i, cell in code.items() if "rocedu.simulators." in cell.source]
+    assert showing
+    with lab.open(notebook) as page:
+        # No exercise is answered: a student who is stuck still gets every simulator.
+        for i, cell in code.items():
+            if i <= showing[-1] and role(cell) in (None, "setup"):
+                run_cell(page, i)
+        expect(jupyterlab.simulators(page)).to_have_count(len(showing))
+        for simulator in jupyterlab.simulators(page).all():
+            assert simulator.get_by_role("status").bounding_box()["width"] <= 700
+            expect(simulator.get_by_role("slider").first).to_be_visible()
+            for handle in simulator.get_by_role("slider").all():
+                handle.click()
+                for key in ("ArrowRight", "ArrowRight", "ArrowLeft", "End", "Home"):
+                    press(simulator, key)
+                    assert simulator.evaluate(CLASHES) == []
+
+
+def test_a_wrong_answer_gets_its_message(lab):
+    notebook = released("stage1")
+    where = {
+        (role(cell), cell.metadata.get("rocedu", {}).get("name")): i
+        for i, cell in enumerate(notebook.cells)
+    }
+    setup = next(i for (kind, _), i in where.items() if kind == "setup")
+    answer, test = where["answer", "true_positive_rate"], where["test", "true_positive_rate"]
+    with lab.open(notebook) as page:
+        run_cell(page, setup)
+
+        def answer_with(comparison: str) -> Locator:
+            page.locator(".jp-Notebook .jp-Cell").nth(answer).locator(".cm-content").fill(
+                f"def true_positive_rate(y, score, t): return (score[y == 1] {comparison} t).mean()"
+            )
+            run_cell(page, answer)
+            return run_cell(page, test).locator(".jp-OutputArea")
+
+        output = answer_with(">")
+        expect(output).to_contain_text("not yet")
+        expect(output).to_contain_text("> for >=")
+        expect(output).not_to_contain_text("Traceback")
+        expect(answer_with(">=")).not_to_contain_text("not yet")
+        expect(output).to_contain_text("true_positive_rate")
+
+
+def test_dragging_ends_on_the_right_numbers_and_leaves_a_twin_alone(lab):
+    y, score = rocedu.load_simulated()
+    with lab.open(
+        jupyterlab.notebook_of(["import rocedu; rocedu.simulators.threshold()"] * 2)
+    ) as page:
+        jupyterlab.command(page, "notebook:run-all-cells")
+        expect(jupyterlab.simulators(page)).to_have_count(2)
+        first, twin = jupyterlab.simulators(page).all()
+        first.get_by_role("slider").hover()
+        handle = first.get_by_role("slider").bounding_box()
+        page.mouse.down()
+        page.mouse.move(handle["x"] - 100, handle["y"], steps=20)
+        # The picture follows while the button is still down.
+        expect(first.get_by_role("status")).not_to_contain_text("threshold 0.50")
+        page.mouse.up()
+        t = first.locator(".widget-readout").inner_text()
+        _, fp, _, tp = confusion_matrix(y, score >= float(t)).ravel()
+        expect(first.get_by_role("status")).to_contain_text(
+            re.compile(f"{t} .* {tp} of .* {fp} of")
+        )
+        expect(twin.get_by_role("status")).to_contain_text("threshold 0.50")
+
+
+def test_slider_and_button_are_reached_without_a_mouse(lab):
+    with lab.open(jupyterlab.notebook_of(["import rocedu; rocedu.simulators.staircase()"])) as page:
+        jupyterlab.command(page, "notebook:run-all-cells")
+        simulator = jupyterlab.simulators(page)
+        expect(simulator.get_by_role("slider")).to_be_visible()
+        page.locator(".jp-Notebook .jp-Cell").first.focus()
+        for control, key in [("slider", "ArrowRight"), ("button", "Enter")]:
+            for _ in range(20):
+                page.keyboard.press("Tab")
+                if simulator.get_by_role(control).evaluate("e => e == document.activeElement"):
+                    break
+            expect(simulator.get_by_role(control)).to_be_focused()
+            press(simulator, key)
+        expect(simulator.get_by_role("status")).to_contain_text("0.90 is sick")
+
+
+def test_the_picture_is_the_same_in_the_dark_theme(lab):
+    with lab.open(jupyterlab.notebook_of(["import rocedu; rocedu.simulators.staircase()"])) as page:
+        jupyterlab.command(page, "notebook:run-all-cells")
+        simulator = jupyterlab.simulators(page)
+        expect(simulator.get_by_role("slider")).to_be_visible()
+
+        def share_of_paper() -> float:
+            shot = Image.open(io.BytesIO(simulator.locator(".widget-gridbox").screenshot()))
+            return np.mean(np.asarray(shot.convert("RGB")) == ImageColor.getrgb(style.PAPER))
+
+        light = share_of_paper()
+        jupyterlab.command(page, "apputils:change-theme", theme="JupyterLab Dark")
+        expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+        assert share_of_paper() == pytest.approx(light, abs=0.04)
+        ink = "rgb({}, {}, {})".format(*ImageColor.getrgb(style.INK))
+        expect(simulator.get_by_role("status")).to_have_css("color", ink)
