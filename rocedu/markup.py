@@ -28,8 +28,9 @@ def table(
 
     def line(cells: Sequence[str], tag: str, background: str, bold: bool) -> str:
         look = (
-            f"color:{style.INK};background:{background};padding:2px 10px;text-align:right;"
-            f"border-bottom:1px solid {style.RULE};font-weight:{600 if bold else 400}"
+            f"color:{style.INK};background:{background};padding:2px 8px;text-align:right;"
+            f"white-space:nowrap;border-bottom:1px solid {style.RULE};"
+            f"font-weight:{600 if bold else 400}"
         )
         inner = "".join(f'<{tag} style="{look}">{escape(cell)}</{tag}>' for cell in cells)
         return f"<tr>{inner}</tr>"

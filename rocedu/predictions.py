@@ -45,10 +45,10 @@ def predict(key: str, choice: str) -> None:
             "then run this cell again."
         ).format(letters=", ".join(options))
     elif chosen == right:
-        lead, accent = _("({letter}) Yes.").format(letter=chosen), style.GOOD
+        lead, accent = _("({letter}) is right.").format(letter=chosen), style.GOOD
         text = options[chosen]["why"]
     else:
-        lead = _("({letter}) Not quite: it is ({right}).").format(letter=chosen, right=right)
+        lead = _("Not ({letter}): it is ({right}).").format(letter=chosen, right=right)
         text, accent = options[chosen]["why"], style.MUTED
     html = markup.card(markup.paragraph(text, lead), accent)
     display({"text/html": html, "text/plain": f"{lead} {text}"}, raw=True)

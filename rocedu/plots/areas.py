@@ -49,7 +49,9 @@ def _strips(ax: Axes, edges: np.ndarray, left: np.ndarray, right: np.ndarray) ->
     for i in wide[np.diff(edges)[wide] > 0.05]:
         height = f"{(left[i] + right[i]) / 2:.3g}"
         middle = (edges[i] + edges[i + 1]) / 2
-        note(ax, middle, 0.03, height, rotation=90, ha="center", color=style.INK, path_effects=[])
+        # In the first strips, the no-skill line runs through the foot.
+        foot = middle + 0.08 if middle < 0.2 and (left[i] + right[i]) / 2 > 0.3 else 0.03
+        note(ax, middle, foot, height, rotation=90, ha="center", color=style.INK, path_effects=[])
 
 
 def pair_grid(y: ArrayLike, score: ArrayLike, ax: Axes | None = None) -> Axes:

@@ -88,7 +88,7 @@ def pr_square(ax: Axes | None, prevalence: float) -> Axes:
         text = _("no skill: {prevalence:.2g}").format(prevalence=prevalence)
         below = prevalence > 0.2
         height = prevalence + (-0.015 if below else 0.01)
-        note(ax, 0.01, height, text, va="top" if below else "bottom")
+        note(ax, 0.27 if below else 0.01, height, text, va="top" if below else "bottom")
     return ax
 
 
@@ -113,6 +113,10 @@ def next_curve(ax: Axes) -> dict[str, Any]:
 
 def legend(ax: Axes, where: Literal["best", "lower right", "upper left"]) -> None:
     ax.legend(loc=where, fontsize=SMALL_TEXT, framealpha=0.9, edgecolor=style.RULE)
+
+
+def legend_beside(ax: Axes) -> None:
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=SMALL_TEXT, frameon=False)
 
 
 def legend_above(ax: Axes) -> None:

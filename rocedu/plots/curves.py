@@ -7,7 +7,17 @@ from numpy.typing import ArrayLike
 from rocedu import style
 from rocedu.counting import count
 from rocedu.i18n import _
-from rocedu.plots.axes import legend, mark, next_curve, note, pr_square, roc_square
+from rocedu.plots.axes import (
+    SQUARE,
+    legend,
+    legend_beside,
+    mark,
+    next_curve,
+    note,
+    pr_square,
+    ready,
+    roc_square,
+)
 
 # With more points than this, dots would hide the curve.
 MOST_DOTS = 40
@@ -44,7 +54,8 @@ def precision_recall_plot(
 ) -> Axes:
     """Draw precision against recall, in steps, so that the area underneath is AP."""
     counts = count(y, score)
-    ax = pr_square(ax, counts.prevalence)
+    # These curves leave no corner free, so a legend needs room beside them.
+    ax = pr_square(ready(ax, SQUARE if label is None else (6.2, SQUARE[1])), counts.prevalence)
     look = next_curve(ax)
     recall, precision = counts.tpr, counts.precision
     precision[0] = precision[1]
@@ -52,7 +63,7 @@ def precision_recall_plot(
     if len(recall) <= MOST_DOTS:
         ax.scatter(recall[1:], precision[1:], s=16, color=look["color"], zorder=3)
     if label is not None:
-        legend(ax, "best")
+        legend_beside(ax)
     return ax
 
 

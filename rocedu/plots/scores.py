@@ -78,10 +78,10 @@ def confusion(y: ArrayLike, score: ArrayLike, t: float, ax: Axes | None = None) 
     row = counts.row(t)
     ax = ready(ax, (4.6, 3.0))
     for x, line, n, name, right in (
-        (0, 0, counts.tn, _("true negatives (TN)\nrightly cleared"), True),
+        (0, 0, counts.tn, _("true negatives (TN)\ncleared"), True),
         (1, 0, counts.fp, _("false positives (FP)\nfalse alarms"), False),
         (0, 1, counts.fn, _("false negatives (FN)\nmissed"), False),
-        (1, 1, counts.tp, _("true positives (TP)\ncaught"), True),
+        (1, 1, counts.tp, _("true positives (TP)\nfound"), True),
     ):
         colour = style.SICK if line else style.HEALTHY
         fill = (colour, 0.22 if right else 0.06)

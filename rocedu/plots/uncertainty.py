@@ -53,7 +53,7 @@ def reliability(
     share, mean = calibration_curve(*labels_and_scores(y, prob), n_bins=10)
     ax = unit_square(ax, _("Probability given"), _("Share who are sick"))
     if baseline(ax, (0, 1), "diagonal"):
-        note(ax, 0.85, 0.92, _("calibrated"), rotation=45, ha="center", va="center")
+        note(ax, 0.53, 0.46, _("calibrated"), rotation=45, ha="center", va="center")
     ax.plot(mean, share, marker="o", markersize=5, label=label, **next_curve(ax))
     if label is not None:
         legend(ax, "upper left")

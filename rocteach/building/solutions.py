@@ -17,11 +17,12 @@ _SOLUTION_MARK = re.compile(r"^[ #]*(BEGIN|END) SOLUTION\n?", re.MULTILINE)
 
 
 class Solve(NbGraderPreprocessor):
-    """Take away nbgrader's marks, and choose the right option of each prediction."""
+    """Take away nbgrader's marks, tick every box, and choose each prediction's right option."""
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         for cell in nb.cells:
             cell.source = _SOLUTION_MARK.sub("", cell.source).rstrip("\n")
+            cell.source = cell.source.replace("False  # @param", "True  # @param")
             marks = cell.metadata.get("rocedu", {})
             if marks.get("role") == "predict":
                 right = questions(nb.metadata.rocedu.language)[marks["name"]]["right"]

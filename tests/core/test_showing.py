@@ -94,4 +94,4 @@ def test_the_explanation_speaks_to_the_choice(shown, typed):
     for letter, option in asked["options"].items():
         rocedu.predict("rubber_stamp", typed.format(letter.upper()))
         assert shown[-1]["text/plain"].endswith(option["why"])
-        assert ("Yes." in shown[-1]["text/plain"]) == (letter == asked["right"])
+        assert ("is right." in shown[-1]["text/plain"]) == (letter == asked["right"])
