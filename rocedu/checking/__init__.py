@@ -40,7 +40,7 @@ class CheckFailed(AssertionError):
 def check(function: Any) -> None:
     """Try your function on small examples. Raises `CheckFailed`, saying why, unless it is right."""
     spec = _exercise(function, sys._getframe(1))
-    finding = examine(spec, lambda args: observe(function, args, spec.rule.forbidden))
+    finding = examine(spec, lambda args: observe(function, args, spec.rule.forbidden, seconds=0.3))
     message = _message(spec, finding)
     if finding.status == "right" or spec.name in already_marked:
         message.show()

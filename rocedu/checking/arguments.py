@@ -10,7 +10,7 @@ import numpy as np
 
 _MODELS = {
     "LogisticRegression": ("linear_model", {}),
-    "KNeighborsClassifier": ("neighbors", {"n_neighbors": 3}),
+    "KNeighborsClassifier": ("neighbors", {"n_neighbors": 3, "algorithm": "kd_tree"}),
     "RandomForestClassifier": ("ensemble", {"n_estimators": 8, "random_state": 0}),
 }
 

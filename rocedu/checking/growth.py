@@ -8,7 +8,10 @@ from rocedu.checking.outcome import Outcome
 
 Observer = Callable[[Sequence[Any]], Outcome]
 
-BYTES_PER_STEP = 50
+
+# On four times the rows, sorting in plain Python allocates some 150 more bytes a row. The
+# thriftiest comparison of all pairs allocates 1,500 more on the last size tried.
+EXTRA_BYTES_PER_ROW = 1000
 
 
 def is_quadratic(observer: Observer) -> bool:
@@ -22,15 +25,19 @@ def _work_explodes(observer: Observer) -> bool:
     Nested loops show in the lines. A matrix of pairs, or a comparison with a whole array
     inside a loop, shows in the bytes.
     """
-    before = 0
-    for n in (32, 128, 512, 2048):
-        outcome = observer([Rows(n, weighed=True)])
-        work = BYTES_PER_STEP * outcome.steps + outcome.allocated
-        if outcome.kind == "stopped" or work > 8 * before > 0:
+    before = None
+    for n in (32, 128, 512, 2048, 8192):
+        now = observer([Rows(n, weighed=True)])
+        if now.kind == "stopped":
             return True
-        if outcome.steps > 10_000:
+        if before and (
+            now.steps > 8 * before.steps
+            or now.allocated - 4 * before.allocated > EXTRA_BYTES_PER_ROW * n
+        ):
+            return True
+        if now.steps > 8000:  # the next size would keep the student waiting
             break
-        before = work
+        before = now
     return False
 
 

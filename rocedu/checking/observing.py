@@ -22,26 +22,39 @@ __all__ = ["Outcome", "observe"]
 
 
 class _Sink(io.TextIOBase):
-    used = False
+    """Swallows output. Printing is slow but allowed, so it buys time, up to a point."""
+
+    def __init__(self, watch: Watch) -> None:
+        self.written = 0
+        self._watch = watch
 
     def write(self, text: str) -> int:
-        self.used = True
+        self.written += len(text)
+        if self._watch.limit and self.written < 300_000_000:
+            self._watch.limit += 2e-8 * len(text)
         return len(text)
 
 
-def observe(function: Any, args: Sequence[Any], forbidden: Collection[str] = ()) -> Outcome:
-    """Call `function` on copies of `args`, in silence. No fault of the student's is raised."""
+def observe(
+    function: Any, args: Sequence[Any], forbidden: Collection[str] = (), seconds: float = 3.0
+) -> Outcome:
+    """Call `function` on copies of `args`, in silence. No fault of the student's is raised.
+
+    A loop on a small input is stopped after `seconds` of processor time.
+    """
     if not callable(function):
         return Outcome("uncallable", detail=type(function).__name__[:MAX_TEXT])
-    output = _Sink()
+    watch = Watch(forbidden, seconds, weighed=False)
+    if args and isinstance(args[0], Rows):
+        watch = Watch(forbidden, 5.0 if args[0].weighed else None, args[0].weighed)
+    output = _Sink(watch)
     with (
         redirect_stdout(output),  # type: ignore[type-var]
-        redirect_stderr(_Sink()),  # type: ignore[type-var]
+        redirect_stderr(_Sink(watch)),  # type: ignore[type-var]
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
     ):
         built = build(args)
-        watch = _watch_for(args, forbidden)
         try:
             outcome = _returned(watch.call(function, built))
         except KeyboardInterrupt:
@@ -53,18 +66,11 @@ def observe(function: Any, args: Sequence[Any], forbidden: Collection[str] = ())
     return replace(
         outcome,
         borrowed=next(_borrowed(watch), "")[:MAX_TEXT],
-        printed=output.used,
+        printed=output.written > 0,
         steps=watch.steps,
         allocated=watch.allocated,
         seconds=watch.seconds,
     )
-
-
-def _watch_for(args: Sequence[Any], forbidden: Collection[str]) -> Watch:
-    if args and isinstance(args[0], Rows):
-        return Watch(forbidden, 5.0 if args[0].weighed else None, args[0].weighed)
-    rows = max((len(arg) for arg in args if isinstance(arg, list | np.ndarray)), default=0)
-    return Watch(forbidden, 0.25 + rows**2 / 400, weighed=False)
 
 
 def _returned(result: object) -> Outcome:
@@ -94,13 +100,10 @@ def _raised(error: BaseException) -> Outcome:
     for kind, reason in ((Overdue, "time"), (MemoryError, "memory"), (SystemExit, "exit")):
         if isinstance(error, kind):
             return Outcome.stopped(reason)
+    frames = traceback.extract_tb(error.__traceback__)
     if isinstance(error, NotImplementedError):
-        return Outcome("blank")
-    lines = [
-        frame.line or ""
-        for frame in traceback.extract_tb(error.__traceback__)
-        if is_students(frame.filename)
-    ]
+        return Outcome("blank", detail=frames[-1].name[:MAX_TEXT])
+    lines = [frame.line or "" for frame in frames if is_students(frame.filename)]
     return Outcome(
         "crash",
         detail=type(error).__name__[:MAX_TEXT],

@@ -14,6 +14,7 @@ from typing import Any
 # Far more lines than any answer runs on a tiny input. Only beyond them does the clock matter,
 # so that an answer which spends its time in a library, say to draw, is never cut short.
 PATIENCE = 20_000
+_SMALL = 64  # bytes: a line may make a number or two without being charged for it
 UNWATCHED = "sys.setprofile"
 _NOT_STUDENTS = (sysconfig.get_path("stdlib"), str(Path(__file__).parent), "<frozen")
 
@@ -32,13 +33,13 @@ class Watch:
     """Without `seconds`, a long call is left to finish unwatched, at its full speed."""
 
     def __init__(self, forbidden: Collection[str], seconds: float | None, weighed: bool) -> None:
+        self.limit = seconds
         self.entered = ""
         self.steps = 0
         self.allocated = 0
         self.seconds = 0.0
         self.ran: dict[CodeType, dict[str, Any]] = {}  # the student's code, with its globals
         self._forbidden = tuple(f"{package}." for package in forbidden)
-        self._limit = seconds
         self._weighed = weighed
         self._importing: FrameType | None = None
         self._released = False
@@ -105,17 +106,17 @@ class Watch:
         if self._weighed:
             self._weigh()
         if self.steps > PATIENCE and self.steps % 64 == 0:
-            if self._limit is None:
+            if self.limit is None:
                 self._released = True
                 sys.setprofile(None)
                 sys.settrace(None)
-            elif time.thread_time() - self._start > self._limit:
+            elif time.thread_time() - self._start > self.limit:
                 raise Overdue
         return self._on_line
 
     def _weigh(self) -> None:
         if self._weighed:
             held, peak = tracemalloc.get_traced_memory()
-            self.allocated += max(0, peak - self._held)
+            self.allocated += max(0, peak - self._held - _SMALL)
             self._held = held
             tracemalloc.reset_peak()

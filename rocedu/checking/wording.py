@@ -5,7 +5,7 @@ from typing import Any
 
 from rocedu.checking.diagnosis import BORROWS, Finding
 from rocedu.checking.outcome import STOPS, Outcome
-from rocedu.checking.specs import Example, Signature, Spec
+from rocedu.checking.specs import Example, Signature, Spec, specs
 from rocedu.checking.watching import UNWATCHED
 from rocedu.i18n import N_, _, whole
 
@@ -42,6 +42,9 @@ def evidence(spec: Spec, finding: Finding) -> list[str]:
         return [passed.format(count=len(spec.examples))]
     if outcome.kind == "blank":
         start = _("Replace `raise NotImplementedError()` with your code, and run that cell again.")
+        if outcome.detail in specs() and outcome.detail != spec.name:
+            calls = _("It calls `{other}`, which you have not written yet.")
+            return [calls.format(other=outcome.detail)]
         return [start, _(spec.form.sentence), _(spec.rule.sentence)]
     if outcome.kind == "uncallable":
         return [not_a_function(outcome.detail)]

@@ -1,12 +1,12 @@
 """Exercises that choose a threshold: any threshold that reaches the optimum is right."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rocedu.checking.patterns import Pattern
+from rocedu.checking.patterns import ANYTHING, Pattern
 from rocedu.checking.specs import Form
 from rocedu.i18n import N_
 from rocteach.exercises import common
@@ -67,10 +67,14 @@ class Search:
                 self._place(lambda score: distinct(score)[::-1]),
                 self._place(lambda score: [math.inf, *distinct(score)]),
                 self._place(lambda score: [*distinct(score)[::-1], math.inf]),
-                self._place(lambda score: sorted(score, reverse=True)),
-                self._place(sorted),
+                _without_ties(self._place(lambda score: sorted(score, reverse=True))),
+                _without_ties(self._place(sorted)),
                 self._place(list),
             ),
+            Mistake(
+                N_("the place used in another list"),
+                N_("You find the best place in one list, then look in another. Same order?"),
+            )(self._place(distinct, True), self._place(lambda score: distinct(score)[::-1], True)),
             Mistake(
                 N_("the criterion's value returned"),
                 N_("This is how good the best threshold is. Which threshold was it?"),
@@ -78,7 +82,7 @@ class Search:
             Mistake(
                 N_("the worst threshold"),
                 N_("You pick the worst threshold. Should the criterion be large or small?"),
-            )(*(Search(self._loss, extra) for extra in ((), (math.inf,)))),
+            )(Search(self._loss, ()), Search(self._loss, self.extra)),
             common.STRICT(self._among(self._strict), replace(self, extra=())._among(self._strict)),
             replace(common.TIE_SPLIT, broad=True)(self._among(self._split)),
             common.LABELS_UNSORTED(
@@ -87,8 +91,8 @@ class Search:
             ),
             common.ASSUMES_SORTED(self._among(lambda y, score: [self._walked(y, score)])),
             replace(common.GRID, broad=True)(
-                *(self.over(_grid(n, lambda score: (0, 1))) for n in (10, 20, 49, 99, 100, 1000)),
-                *(self.over(_grid(n, lambda s: (min(s), max(s)))) for n in (49, 99, 100, 999)),
+                self._on_grids(lambda score: (0, 1), (10, 20, 49, 99, 100, 1000)),
+                self._on_grids(lambda score: (min(score), max(score)), (49, 99, 100, 199, 999)),
             ),
             common.assuming_unit(self)(
                 self.over(lambda score: [t for t in self._thresholds(score) if not t < 0])
@@ -129,10 +133,30 @@ class Search:
             ),
         )
 
-    def _place(self, thresholds: Callable[[Scores], Sequence[float]]) -> Implementation:
-        return lambda y, score, *rest: any_of(
-            self._best([at(y, score, t) for t in thresholds(score)], rest)
-        )
+    def _place(
+        self, thresholds: Callable[[Scores], Sequence[float]], in_score: bool = False
+    ) -> Implementation:
+        """The best threshold's index, or the score in the row of that number."""
+
+        def wrong(y: Labels, score: Scores, *rest: Any) -> Pattern:
+            best = self._best([at(y, score, t) for t in thresholds(score)], rest)
+            return any_of([score[i] for i in best] if in_score else best)
+
+        return wrong
+
+    def _on_grids(
+        self, ends: Callable[[Scores], tuple[float, float]], sizes: Sequence[int]
+    ) -> Implementation:
+        """The best threshold on any of several grids, each with and without its ends."""
+
+        def tables(y: Labels, score: Scores) -> list[list[Row]]:
+            grids = [grid(*ends(score), steps) for steps in sizes]
+            trimmed = [points[a:b] for points in grids for a in (0, 1) for b in (None, -1)]
+            return [
+                [(t, at(y, score, t)) for t in one_per_gap(score, points)] for points in trimmed
+            ]
+
+        return self._among(tables)
 
     def _value(self, value: Callable[..., float]) -> Implementation:
         def best_value(y: Labels, score: Scores, *rest: Any) -> float:
@@ -142,12 +166,16 @@ class Search:
         return best_value
 
 
-def _grid(steps: int, ends: Callable[[Scores], tuple[float, float]]) -> Callable[[Scores], Scores]:
-    def thresholds(score: Scores) -> Scores:
-        low, high = ends(score)
-        points = [*(low + i * ((high - low) / steps) for i in range(steps)), high]
-        # One point from each gap between scores is enough.
-        ordered = sorted(score)
-        return list({bisect_left(ordered, t): t for t in points}.values())
+def _without_ties(wrong: Implementation) -> Implementation:
+    return lambda y, score, *rest: wrong(y, score, *rest) if len(set(score)) == len(y) else ANYTHING
 
-    return thresholds
+
+def grid(low: float, high: float, steps: int) -> Scores:
+    """As `np.linspace` rounds it."""
+    return [*(low + i * ((high - low) / steps) for i in range(steps)), high]
+
+
+def one_per_gap(score: Scores, points: Scores) -> Scores:
+    """Of these rising thresholds, only those that flag different patients."""
+    firsts = {0, *(bisect_right(points, s) for s in score)}
+    return [points[i] for i in sorted(firsts) if i < len(points)]

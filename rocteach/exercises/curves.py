@@ -7,8 +7,8 @@ from typing import Any
 from rocedu.checking.patterns import Pattern
 from rocedu.i18n import N_
 from rocteach.exercises import common
-from rocteach.exercises.model import Implementation, Mistake, as_pattern
-from rocteach.exercises.naive import Tally, at, distinct, table, tally, walk
+from rocteach.exercises.model import Implementation, Mistake, any_of, as_pattern
+from rocteach.exercises.naive import Tally, at, distinct, table, tally, tie_orders, walk
 from rocteach.exercises.patients import Labels, Scores
 
 # Makes the result out of the table's rows.
@@ -21,6 +21,13 @@ ASCENDING = Mistake(
 POINT_PER_ROW = Mistake(
     N_("a point per tied row"),
     N_("Tied patients got a point each. How many thresholds does one shared score give?"),
+)
+LAST_MISSED = Mistake(
+    N_("the last threshold missed"),
+    N_(
+        "The patients with the lowest score are never flagged. Do you reach the last threshold, "
+        "and is a score equal to it flagged?"
+    ),
 )
 TRANSPOSED = Mistake(
     N_("a list of points"),
@@ -48,6 +55,14 @@ def _runs(y: Labels, score: Scores) -> list[Tally]:
     """Flag in the order given, with a row wherever the score changes."""
     following = [*score[1:], math.nan]
     return [row for row, s, after in zip(walk(y), score, following, strict=True) if s != after]
+
+
+def _first_of_each_tie(read: Reader) -> Implementation:
+    def wrong(y: Labels, score: Scores) -> Pattern:
+        firsts = [sum(s > t for s in score) for t in distinct(score)]
+        return any_of([read([walk(labels)[i] for i in firsts]) for labels in tie_orders(y, score)])
+
+    return wrong
 
 
 def unsorted(read: Reader) -> list[Mistake]:
@@ -93,6 +108,8 @@ def tracing(read: Reader, corners: Sequence[tuple[float, float]]) -> list[Mistak
             common.rescoring(splitting(read), lambda s: -s),
         ),
         POINT_PER_ROW(splitting(read), over(read, lambda score: sorted(score, reverse=True))),
+        common.TIE_SPLIT(_first_of_each_tie(read)),
+        LAST_MISSED(reading(read, lambda y, score: table(y, score)[:-1])),
         common.GRID(sampled, gridded(10), gridded(100)),
         common.AXES_SWAPPED(reading(swapped, table), splitting(swapped)),
         TRANSPOSED(common.then(right, lambda curve: list(zip(*curve, strict=True)))),

@@ -10,7 +10,7 @@ from rocedu.checking.patterns import CRASH, Pattern
 from rocedu.checking.specs import Form
 from rocedu.i18n import N_
 from rocteach.exercises import common, curves
-from rocteach.exercises.choosing import BARRED, Search, winners
+from rocteach.exercises.choosing import BARRED, Search, grid, one_per_gap, winners
 from rocteach.exercises.model import (
     WITH_SKLEARN,
     ByAspect,
@@ -20,7 +20,7 @@ from rocteach.exercises.model import (
     Mistake,
     any_of,
 )
-from rocteach.exercises.naive import Tally, table, tie_orders, walk
+from rocteach.exercises.naive import Tally, at, table, tie_orders, walk
 from rocteach.exercises.patients import Labels, Scores
 from rocteach.exercises.stage4 import FIXED_RECALL, MORE_THAN, NEAREST_RECALL, first_with_recall
 from rocteach.exercises.targets import RECALLS
@@ -150,6 +150,16 @@ def _at_best(gain: Callable[[Tally, float], float]) -> Implementation:
     return false_alarms
 
 
+def _nearest(direction: int) -> Implementation:
+    """Of the rows with the nearest recall, the first from the top or from the bottom."""
+    return _at_best(lambda c, target: -abs(c.tpr - target) - direction * 1e-6 * (c.tp + c.fp))
+
+
+def _on_grid(steps: int) -> Implementation:
+    points = grid(0, 1, steps)
+    return _from(lambda y, score: [at(y, score, t) for t in one_per_gap(score, points)[::-1]])
+
+
 def _counted_strictly(y: Labels, score: Scores, target: float) -> int:
     """The right threshold, without the healthy patients who score exactly that."""
     short = [row.fp for row in table(y, score) if row.tpr < target]
@@ -172,7 +182,7 @@ FALSE_ALARMS_AT_RECALL = Exercise(
     RECALLS,
     [
         MORE_THAN(_at_best(lambda c, target: -c.fp if c.tpr > target else BARRED)),
-        NEAREST_RECALL(_at_best(lambda c, target: -abs(c.tpr - target))),
+        NEAREST_RECALL(_nearest(1), _nearest(-1)),
         FIXED_RECALL(
             lambda y, score, target: false_alarms_at_recall(y, score, 0.9),
             lambda y, score, target: false_alarms_at_recall(y, score, 0.8),
@@ -207,7 +217,11 @@ FALSE_ALARMS_AT_RECALL = Exercise(
                 "A threshold was skipped. What does `roc_curve` leave out unless it is told not to?"
             ),
         )(_from(_corners_only)),
-        common.ASSUMES_SORTED(_from(lambda y, score: walk(y))),
+        common.ASSUMES_SORTED(
+            _from(lambda y, score: walk(y)),
+            _from(lambda y, score: [at(y, score, t) for t in score]),
+        ),
+        common.GRID(*map(_on_grid, (10, 20, 99, 100, 1000))),
         curves.ASCENDING(common.rescoring(false_alarms_at_recall, lambda s: -s)),
         common.assuming_unit(false_alarms_at_recall),
         common.merging(false_alarms_at_recall),

@@ -110,4 +110,5 @@ def each(change: Callable[[float], float], result: Any) -> Any:
 
 def _short(number: float) -> float:
     """Without the last digits, which differ between versions of Python."""
-    return float(f"{round(number, 12):.9g}") + 0.0
+    short = float(f"{round(number, 12):.8g}")
+    return int(short) if short.is_integer() else short

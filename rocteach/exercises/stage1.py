@@ -21,6 +21,9 @@ def confusion_counts(y: Labels, score: Scores, t: float) -> Tally:
     return at(y, score, t)
 
 
+_NAMED_ORDERS = ((0, 2, 1, 3), (2, 3, 0, 1))
+
+
 def _ordered(*order: int) -> Implementation:
     return measuring(itemgetter(*order))
 
@@ -46,8 +49,7 @@ CONFUSION_COUNTS = Exercise(
         Mistake(
             N_("counts in another order"),
             N_("The four counts are right. In which order does the exercise ask for them?"),
-            broad=True,
-        )(*(_ordered(*order) for order in permutations(range(4)) if order != (0, 2, 1, 3))),
+        )(*(_ordered(*order) for order in permutations(range(4)) if order not in _NAMED_ORDERS)),
         Mistake(
             N_("a score equal to t miscounted"),
             N_("The counts do not add up. Does a score equal to `t` fall on exactly one side?"),
@@ -236,9 +238,7 @@ ROC_POINTS = Exercise(
     RANKINGS,
     [
         *curves.tracing(_roc, corners=[]),
-        common.STRICT(
-            reading(_roc, curves.strict_table), reading(_without_origin, curves.strict_table)
-        ),
+        common.STRICT(reading(_roc, curves.strict_table)),
         Mistake(
             N_("no origin"),
             N_("The curve starts one step late. Where is the point at which nobody is flagged?"),
@@ -250,10 +250,6 @@ ROC_POINTS = Exercise(
             then(roc_points, lambda curve: [[*axis, 1] for axis in curve]),
             then(roc_points, lambda curve: [[0, *axis] for axis in curve]),
         ),
-        Mistake(
-            N_("the last point missing"),
-            N_("The curve stops early. At the lowest score, who is flagged?"),
-        )(then(roc_points, lambda curve: [axis[:-1] for axis in curve])),
         common.COUNTS_FOR_RATES(
             reading(lambda rows: _counts_over(rows, 1), table),
             splitting(lambda rows: _counts_over(rows, 1)),

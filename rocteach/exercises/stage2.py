@@ -138,6 +138,7 @@ _AUC_MISTAKES = [
         N_("The count on top is right. In how many ways can you pick one sick and one healthy?"),
     )(
         _wins_over(lambda p, n: p + n),
+        _wins_over(lambda p, n: p / n),
         _wins_over(lambda p, n: p * p),
         _wins_over(lambda p, n: n * n),
         _wins_over(lambda p, n: p * (p + n)),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 
-from rocedu.checking.patterns import CRASH, Pattern
+from rocedu.checking.patterns import ANYTHING, CRASH, Pattern
 from rocedu.checking.specs import Form
 from rocedu.i18n import N_
 from rocteach.exercises import common, curves, naive
@@ -29,6 +29,11 @@ def _precision_or(otherwise: object) -> Implementation:
     return measuring(lambda c: c.precision if c.tp + c.fp else otherwise)
 
 
+def _of_the_flagged(measure: Callable[[Tally], float]) -> Implementation:
+    """However the case of nobody flagged is handled."""
+    return measuring(lambda c: measure(c) if c.tp + c.fp else ANYTHING)
+
+
 def precision_at(y: Labels, score: Scores, t: float) -> float:
     counts = at(y, score, t)
     return counts.precision if counts.tp + counts.fp else math.nan
@@ -40,12 +45,12 @@ PRECISION_AT = Exercise(
     [
         *common.flagging(lambda c: c.precision),
         *common.presentation(measuring(lambda c: c.precision)),
-        RECALL_FOR_PRECISION(measuring(lambda c: c.tpr)),
+        RECALL_FOR_PRECISION(_of_the_flagged(lambda c: c.tpr)),
         FALSE_ALARM_SHARE(measuring(lambda c: 1 - c.precision)),
         common.FLAGS_LOW(measuring(lambda c: c.fn / (c.fn + c.tn))),
-        common.OVER_EVERYONE(measuring(lambda c: c.tp / c.n)),
-        common.COUNTS_FOR_RATES(measuring(lambda c: c.tp)),
-        common.FIXED_COUNT(measuring(lambda c: c.tp / 10)),
+        common.OVER_EVERYONE(_of_the_flagged(lambda c: c.tp / c.n)),
+        common.COUNTS_FOR_RATES(_of_the_flagged(lambda c: c.tp)),
+        common.FIXED_COUNT(_of_the_flagged(lambda c: c.tp / 10)),
         Mistake(
             N_("a crash when nobody is flagged"),
             N_("Nobody reaches this threshold. What does the exercise ask for in that case?"),
@@ -100,7 +105,6 @@ PR_POINTS = Exercise(
         *curves.tracing(_pr, corners=[(0, 0), (0, 1)]),
         common.STRICT(
             *(reading(_flagging_nobody_gives(v), curves.strict_table) for v in (math.nan, 0, 1)),
-            reading(lambda rows: _pr(rows[1:]), curves.strict_table),
         ),
         Mistake(
             N_("a point added"),
@@ -158,6 +162,21 @@ def _best_beyond(level: float, recall: list[float], precision: list[float]) -> f
     return max(p for r, p in zip(recall, precision, strict=True) if r >= level)
 
 
+def _counting_from(first: int) -> Implementation:
+    """The mean of TP / k over the sick, with the first patient's k mistaken."""
+
+    def read(rows: Sequence[Tally]) -> float:
+        return _steps(
+            [c.tpr for c in rows], [c.tp / k if k else 0 for k, c in enumerate(rows, first)]
+        )
+
+    def wrong(y: Labels, score: Scores) -> object:
+        top_is_sick = at(y, score, max(score)).tp
+        return ANYTHING if first == 0 and top_is_sick else splitting(read)(y, score)
+
+    return wrong
+
+
 def _once_per_rise(recall: list[float], precision: list[float]) -> float:
     risen = [p for r, before, p in zip(recall, [0, *recall], precision, strict=False) if r > before]
     return sum(risen) / len(risen)
@@ -195,8 +214,8 @@ AVERAGE_PRECISION = Exercise(
                 lambda r, p: _steps(r, [p[0], *p]),
                 lambda r, p: _steps(r, [0, *p[1:]]),
                 lambda r, p: _steps(r, p[1:]),
-                lambda r, p: _steps(r, p[:-1]),
-            )
+            ),
+            *map(_counting_from, (0, 2)),
         ),
         Mistake(
             N_("the interpolated envelope"),
@@ -223,7 +242,7 @@ AVERAGE_PRECISION = Exercise(
             common.rescoring(average_precision, lambda s: -s),
             common.rescoring(splitting(_ap), lambda s: -s),
         ),
-        common.STRICT(reading(lambda rows: _ap(rows[1:]), curves.strict_table)),
+        curves.LAST_MISSED(reading(lambda rows: _ap(rows[:-1]), table)),
         common.OVER_EVERYONE(lambda y, score: average_precision(y, score) * sum(y) / len(y)),
         common.FIXED_COUNT(lambda y, score: average_precision(y, score) * sum(y) / 10),
         *curves.unsorted(_ap),

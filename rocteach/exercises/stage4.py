@@ -11,8 +11,8 @@ from rocteach.exercises import common
 from rocteach.exercises.choosing import BARRED, THRESHOLD, Search, like
 from rocteach.exercises.model import ByAspect, Cases, Exercise, Implementation, Mistake
 from rocteach.exercises.naive import Tally, at, distinct
-from rocteach.exercises.patients import RANKINGS, Labels, Scores
-from rocteach.exercises.targets import COSTS, RECALLS
+from rocteach.exercises.patients import Labels, Scores
+from rocteach.exercises.targets import CHOICES, COSTS, RECALLS
 
 CANDIDATES = N_("Only the scores themselves are worth trying as thresholds. Try each one.")
 KEEP_THE_BEST = N_("Keep track of the best value so far, and of the threshold that gave it.")
@@ -68,7 +68,7 @@ def _where_f1_is_undefined(result: Callable[[Scores, Scores], Pattern]) -> Imple
 
 BEST_F1_THRESHOLD = Exercise(
     best_f1_threshold,
-    RANKINGS,
+    CHOICES,
     [
         *Search(_f1, extra=()).mistakes(_f1),
         Mistake(
@@ -83,6 +83,7 @@ BEST_F1_THRESHOLD = Exercise(
             Search(_youden, ()),
             Search(lambda c: c.accuracy, ()),
             Search(lambda c: c.precision + c.tpr, ()),
+            Search(lambda c: c.precision * c.tpr, ()),
         ),
     ],
     [
@@ -98,17 +99,29 @@ def youden_threshold(y: Labels, score: Scores) -> Pattern:
     return Search(_youden)(y, score)
 
 
+def _starting_from(start: object) -> Implementation:
+    def wrong(y: Labels, score: Scores) -> object:
+        beaten = any(_youden(at(y, score, t)) > 1e-9 for t in score)
+        return youden_threshold(y, score) if beaten else start
+
+    return wrong
+
+
 YOUDEN_THRESHOLD = Exercise(
     youden_threshold,
-    RANKINGS,
+    CHOICES,
     [
         *Search(_youden).mistakes(_youden),
-        common.COUNTS_FOR_RATES(Search(lambda c: c.tp - c.fp)),
+        common.COUNTS_FOR_RATES(Search(lambda c: c.tp - c.fp), Search(lambda c: c.tp - c.fp, ())),
         common.SPECIFICITY(Search(lambda c: c.tpr + c.fpr)),
         Mistake(
             N_("the sign of J ignored"),
             N_("A point far below the diagonal wins. Is that threshold a good one?"),
         )(Search(lambda c: abs(_youden(c)))),
+        Mistake(
+            N_("a starting value returned"),
+            N_("No threshold beats your starting value here. Can the best J be 0?"),
+        )(*map(_starting_from, (Pattern("nothing"), 0, 0.5, 1))),
         OTHER_CRITERION(Search(_f1), Search(lambda c: -math.hypot(c.fpr, 1 - c.tpr))),
     ],
     [CANDIDATES, N_("J is the height of a ROC point above the diagonal."), KEEP_THE_BEST],
@@ -146,6 +159,10 @@ THRESHOLD_FOR_RECALL = Exercise(
             N_("the first threshold with enough recall"),
             N_("You stop as soon as recall is high enough. Can precision rise again further down?"),
         )(Search(first_with_recall, ())),
+        Mistake(
+            N_("the lowest threshold"),
+            N_("Your threshold flags everybody. Of all with enough recall, which is most precise?"),
+        )(lambda y, score, target: min(score)),
         Mistake(
             N_("'at most' for 'at least'"),
             N_("The recall at your threshold is too low. Which side of the target is allowed?"),
@@ -202,7 +219,7 @@ MIN_COST_THRESHOLD = Exercise(
             N_("never flagging everybody"),
             N_("Here it is cheapest to flag everybody. Does any of your thresholds do that?"),
         )(Search(_saving).over(lambda score: [math.inf, *_midpoints(score)])),
-        common.ASSUMES_UNIT(Search(_saving, extra=(1.0,)), Search(_saving, extra=(1.01,))),
+        common.ASSUMES_UNIT(*(Search(_saving, extra=(top,)) for top in (1.0, 1.01, 2.0))),
         Mistake(
             N_("the formula for the search"),
             N_("The formula holds for calibrated scores only. What does each threshold cost here?"),

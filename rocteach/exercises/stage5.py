@@ -335,6 +335,16 @@ def _per_bin(
     return curve
 
 
+def _closed_bins(y: Labels, prob: Scores, n_bins: int) -> list[list[float]]:
+    rows = [
+        (label, p, k)
+        for label, p in zip(y, prob, strict=True)
+        for k in range(n_bins)
+        if k <= p * n_bins <= k + 1
+    ]
+    return _binned(*map(list, zip(*rows, strict=True)))
+
+
 def _filling_with(value: float) -> Implementation:
     return _per_bin(lambda k, n, y, prob: (fmean(prob), fmean(y)) if y else (value, value))
 
@@ -400,6 +410,10 @@ RELIABILITY_POINTS = Exercise(
             _binning(lambda p, n: math.ceil(p * n) - 1),
             _binning(lambda p, n: max(0, math.ceil(p * n) - 1)),
         ),
+        Mistake(
+            N_("an edge in both bins"),
+            N_("A probability on an edge is counted twice. Which of the two bins includes it?"),
+        )(_closed_bins),
         Mistake(
             N_("a probability of 1 misplaced"),
             N_("One probability is exactly 1. Which bin does it belong to?"),

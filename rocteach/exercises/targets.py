@@ -3,7 +3,7 @@
 from random import Random
 
 from rocteach.exercises.model import ByAspect, Cases
-from rocteach.exercises.patients import Labels, Scores, extended, sample, tied
+from rocteach.exercises.patients import RANKINGS, Labels, Scores, extended, sample, tied
 
 # A sick patient in a tie with healthy ones, listed first, last and in between.
 _SICK_IN_A_TIE = [
@@ -12,6 +12,23 @@ _SICK_IN_A_TIE = [
     ([1, 0, 1, 0, 0, 1], [0.3, 0.6, 0.6, 0.6, 0.6, 0.9]),
     ([1, 0, 0, 1, 0, 1], [0.3, 0.6, 0.6, 0.6, 0.6, 0.9]),
 ]
+
+
+# Two more rankings, on which F1, J and the criteria that resemble them all choose differently.
+CHOICES = Cases(
+    {
+        **RANKINGS.visible,
+        "ordinary": [
+            *RANKINGS.visible["ordinary"],
+            ([1, 0, 1, 0, 1, 0, 1], [0.85, 0.75, 0.65, 0.55, 0.45, 0.35, 0.25]),
+            (
+                [0, 0, 1, 0, 0, 0, 1, 0, 0, 1],
+                [0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95],
+            ),
+        ],
+    },
+    RANKINGS.hidden,
+)
 
 
 def _recalls(rng: Random) -> ByAspect:
@@ -35,7 +52,9 @@ RECALLS = Cases(
             ([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2], 0.6),
             ([1, 0, 1, 1], [0.9, 0.7, 0.4, 0.2], 0.6),
             ([0, 1, 1, 0, 0], [0.1, 0.4, 0.8, 0.7, 0.6], 0.3),
-            ([1, 0, 1, 0, 1, 0, 0], [0.62, 0.68, 0.91, 0.15, 0.24, 0.43, 0.37], 0.4),
+            ([1, 0, 1, 1, 1], [0.9, 0.7, 0.5, 0.3, 0.1], 0.3),
+            ([0, 1, 0, 1, 1], [0.9, 0.7, 0.5, 0.3, 0.1], 0.2),
+            ([0, 1, 1, 1, 0, 0, 0], [0.8, 0.3, 0.6, 0.1, 0.5, 0.7, 0.2], 0.4),
             ([1, 0, 1, 0, 1, 0, 0], [0.62, 0.68, 0.91, 0.15, 0.24, 0.43, 0.37], 0.7),
         ],
         "ties": [
@@ -75,6 +94,9 @@ COSTS = Cases(
         "ordinary": [
             ([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2], 1, 5),
             ([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2], 5, 1),
+            ([0, 1, 1, 1], [0.4, 0.1, 0.7, 0.2], 1, 5),
+            ([0, 1, 0, 1], [0.8, 0.9, 0.6, 0.3], 1, 3),
+            ([1, 0, 1, 1], [0.2, 0.6, 0.4, 0.9], 3, 1),
             ([0, 1, 0, 0, 1, 0], [0.1, 0.4, 0.2, 0.7, 0.8, 0.3], 3, 2),
             ([1, 1, 0, 1, 0, 1, 1], [0.33, 0.86, 0.74, 0.57, 0.08, 0.79, 0.21], 2, 1),
             ([1, 0, 1, 0, 1, 0, 0], [0.62, 0.68, 0.91, 0.15, 0.24, 0.43, 0.37], 0.5, 0.75),

@@ -22,6 +22,9 @@ from rocteach.exercises import EXERCISES
 from rocteach.exercises.export import spec_of
 from rocteach.judging.verdict import Verdict
 
+# Processor time, so load does not count. A sort written in plain Python takes about 1 s.
+SECONDS_FOR_LARGE = 8
+
 
 class StandIn(ABC):
     """A student's function that lives in another process."""
@@ -70,6 +73,8 @@ def _try(spec: Spec, case: Example, observer: Observer, aspects: dict[str, bool]
         if is_quadratic(observer):
             return Finding("too slow", QUADRATIC)
     outcome = observer(case.args)
+    if case.aspect == "speed" and outcome.seconds > SECONDS_FOR_LARGE:
+        return Finding("too slow")
     return None if matches(case.right, outcome) else finding_for(spec, case, outcome)
 
 
