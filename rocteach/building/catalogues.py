@@ -19,7 +19,6 @@ from rocteach.material import edition
 
 MESSAGES = "messages"
 _FIELD = re.compile(r"\{[^{}]*\}")
-_TEMPLATES = {"**.py": "python", "**.j2": "jinja2.ext:babel_extract"}
 
 
 def languages(root: Path) -> list[str]:
@@ -35,7 +34,7 @@ def english(root: Path) -> dict[str, Catalog]:
                 about = [] if cell.kind == "markdown" else ["In a code cell."]
                 parts[cell.part].add(text, auto_comments=about)
     for package in ("rocedu", "rocteach"):
-        found = extract_from_dir(root / package, _TEMPLATES.items(), comment_tags=["Translators:"])
+        found = extract_from_dir(root / package, comment_tags=["Translators:"])
         for file, _line, message, comments, _context in found:
             place = f"{package}/{Path(file).as_posix()}"
             parts[MESSAGES].add(message, locations=[(place, 0)], auto_comments=comments)
@@ -77,7 +76,7 @@ def update(root: Path, language: str) -> str:
 
 def write(catalogue: Catalog, path: Path) -> None:
     with path.open("wb") as file:
-        pofile.write_po(file, _undated(catalogue), width=100)
+        pofile.write_po(file, _Undated(catalogue), width=100)
 
 
 def problems(root: Path, language: str) -> list[str]:
@@ -126,11 +125,19 @@ def compile_messages(root: Path, language: str) -> None:
         if message.id and _problem(message, message, MESSAGES):
             del catalogue[message.id]
     with path.open("wb") as file:
-        mofile.write_mo(file, _undated(catalogue))
+        mofile.write_mo(file, _Undated(catalogue))
 
 
 class _Undated(Catalog):
-    """Babel's own header holds dates and its version, so that no two builds would agree."""
+    """A copy to write out. Babel's own header holds dates, so that no two builds would agree."""
+
+    def __init__(self, original: Catalog) -> None:
+        super().__init__(original.locale, header_comment="", fuzzy=False)
+        self._num_plurals, self._plural_expr = original.num_plurals, original.plural_expr
+        for message in original:
+            if message.id:
+                message.flags &= {"fuzzy"}  # Babel would take "50% of" for a printf format.
+                self[message.id] = message
 
     @property  # type: ignore[misc]
     def mime_headers(self) -> list[tuple[str, str]]:
@@ -139,12 +146,3 @@ class _Undated(Catalog):
             ("Content-Type", "text/plain; charset=utf-8"),
             ("Plural-Forms", self.plural_forms),
         ]
-
-
-def _undated(catalogue: Catalog) -> Catalog:
-    copy = _Undated(catalogue.locale, header_comment="", fuzzy=False)
-    for message in catalogue:
-        if message.id:
-            message.flags &= {"fuzzy"}  # Babel would take "50% of" for a printf format.
-            copy[message.id] = message
-    return copy
