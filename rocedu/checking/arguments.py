@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-_MODELS = {
+_MODELS: dict[str, tuple[str, dict[str, Any]]] = {
     "LogisticRegression": ("linear_model", {}),
     "KNeighborsClassifier": ("neighbors", {"n_neighbors": 3, "algorithm": "kd_tree"}),
     "RandomForestClassifier": ("ensemble", {"n_estimators": 8, "random_state": 0}),

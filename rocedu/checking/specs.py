@@ -63,7 +63,7 @@ def specs() -> dict[str, Spec]:
 
 
 def _spec(entry: dict[str, Any]) -> Spec:
-    typed = {
+    typed: dict[str, Any] = {
         "form": Form(*entry["form"]),
         "rule": Rule(*entry["rule"]),
         "examples": [Example(*example) for example in entry["examples"]],

@@ -82,7 +82,7 @@ def order(y: ArrayLike | None = None, score: ArrayLike | None = None) -> Widget:
         *parts.readout(516, 404, "AUC", auc, _("never moves"), 156),
     ]
     controls = [
-        Control(_("Bend: raise to the power"), {power: f"{power:g}" for power in POWERS}, 1),
+        Control(_("Bend (power)"), {power: f"{power:g}" for power in POWERS}, 1),
         Control(_("Squeeze towards 0.4"), {share: f"{share:.0%}" for share in SQUEEZES}, 0),
     ]
     return Simulator(controls, backdrop, draw, 472)

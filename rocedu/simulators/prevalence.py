@@ -63,7 +63,7 @@ def prevalence() -> Widget:
     backdrop = [
         parts.roc_title(ROC, normal.auc(D)),
         *roc,
-        *ROC.callout(ROC.at(FPR, TPR), _("TPR {tpr}").format(tpr=parts.rate(TPR)), obstacles(roc)),
+        *ROC.callout(ROC.at(FPR, TPR), f"TPR {TPR:.2f}", obstacles(roc)),
         *parts.pr_axes(PR),
         *at_half,
         CROWD.title(_("Of every 100 flagged")),

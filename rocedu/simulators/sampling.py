@@ -20,6 +20,9 @@ from rocedu.simulators.kit.widget import Control, Frame, Simulator
 ROC, FOREST = Panel(56, 36, 270, 270), Panel(392, 36, 270, 270)
 SIZES = (15, 30, 60, 150, 300, 600, 1500, 3000)
 TRUE_AUC, DRAWS, GHOSTS = 0.8, 40, 3
+# Every student sees the same draws, so the seed was picked for a typical run: at each size, about
+# as many intervals hold the truth as do in the long run (fewer than 95% on small test sets).
+SEED = 225
 D = math.sqrt(2) * NormalDist().inv_cdf(TRUE_AUC)
 
 
@@ -62,7 +65,7 @@ def sampling() -> Widget:
 def drawn(size: int, number: int) -> tuple[np.ndarray, np.ndarray]:
     """A test set with one patient in three sick. RandomState's stream is the same in any NumPy."""
     y = (np.arange(size) < size // 3).astype(int)
-    return y, np.random.RandomState([size, number]).standard_normal(size) + D * y
+    return y, np.random.RandomState([SEED, size, number]).standard_normal(size) + D * y
 
 
 @cache

@@ -57,7 +57,7 @@ def staircase(y: ArrayLike | None = None, score: ArrayLike | None = None) -> Wid
         shapes += ROC.callout(points[step], label, avoid)
         return Frame(shapes, _sentence(counts, step))
 
-    headings = [_("Threshold"), _("TP"), _("FP"), _("TPR"), _("FPR")]
+    headings = [_("Threshold"), "TP", "FP", "TPR", "FPR"]
     backdrop = [
         *parts.table(COLUMNS, 18, 0, [headings], style.MUTED),
         Text(WHO - 4, 18, _("Patient"), colour=style.MUTED, room=72),

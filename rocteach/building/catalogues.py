@@ -133,7 +133,7 @@ class _Undated(Catalog):
 
     def __init__(self, original: Catalog) -> None:
         super().__init__(original.locale, header_comment="", fuzzy=False)
-        self._num_plurals, self._plural_expr = original.num_plurals, original.plural_expr
+        vars(self).update(_num_plurals=original.num_plurals, _plural_expr=original.plural_expr)
         for message in original:
             if message.id:
                 message.flags &= {"fuzzy"}  # Babel would take "50% of" for a printf format.

@@ -24,7 +24,7 @@ class Record:
     label: str
     identities: list[str]
     edition: str = ""  # empty once the mark is withdrawn
-    content: str = ""  # the notebook's digest
+    code: str = ""  # of the file that is graded
     team: str = ""
     graded: str = ""  # a digest of the notebook and master that the gradebook's marks came from
     page: str = ""  # and of the marks that the feedback page shows

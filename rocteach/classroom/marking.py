@@ -4,7 +4,7 @@ A record is blanked before its student is graded and filled in after, so that a 
 point leaves the next one exactly the unfinished work.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from rich.progress import Progress
@@ -12,6 +12,7 @@ from rich.progress import Progress
 from rocteach.classroom import pairs
 from rocteach.classroom.ledger import Ledger, Record
 from rocteach.classroom.names import digest
+from rocteach.classroom.papers import Paper
 from rocteach.classroom.roster import Student
 from rocteach.course import Course
 from rocteach.grading.engine import Grader
@@ -37,9 +38,9 @@ class Marking:
     def run(self, students: Sequence[Student]) -> Changes:
         # First, while the old teams hold: hand marks given since must survive a change of team.
         pairs.share(self.ledger.records.values(), self.course, self.ledger)
+        present = {student.key: student.paper for student in students if student.paper}
         due = self._due(students)
-        self._grade(due)
-        present = {student.key for student in students if student.paper}
+        self._grade(due, present)
         gone = [r for r in self.ledger.records.values() if r.edition and r.key not in present]
         self._join_heirs(gone, present)
         conflicts = pairs.share(self.ledger.records.values(), self.course, self.ledger)
@@ -83,16 +84,15 @@ class Marking:
                     self.grader.withdraw(student.key, before.edition)
             if record.team != student.team:
                 record.team, record.shared = student.team, None
-            record.edition, record.content = paper.edition, paper.content
+            record.edition, record.code = paper.edition, paper.code
             if record != before:
                 self._save(record)
         return due
 
-    def _grade(self, due: dict[str, str]) -> None:
-        records = self.ledger.records
-        jobs = ((key, records[key].edition, self.ledger.kept(records[key].content)) for key in due)
+    def _grade(self, due: dict[str, str], papers: dict[str, Paper]) -> None:
+        jobs = ((key, papers[key].edition, self.ledger.kept(papers[key].content)) for key in due)
         for result in self.progress.track(self.grader.grade(jobs), len(due), description="Grading"):
-            record = records[result.student]
+            record = self.ledger.records[result.student]
             record.mistakes, record.error = dict(result.mistakes), result.error or ""
             record.notes, record.doubts = list(result.notes), list(result.doubts)
             if record.error:
@@ -101,12 +101,12 @@ class Marking:
                 record.graded = due[record.key]
             self._save(record)
 
-    def _join_heirs(self, gone: Sequence[Record], present: set[str]) -> None:
+    def _join_heirs(self, gone: Sequence[Record], present: Iterable[str]) -> None:
         """Hand marks follow a notebook that has passed to other students: share them once more."""
         records = (self.ledger.records[key] for key in present)
-        heirs = {record.content: record.team for record in records if record.shared is None}
+        heirs = {record.code: record.team for record in records if record.shared is None}
         for record in gone:
-            record.team, record.shared = heirs.get(record.content, ""), None
+            record.team, record.shared = heirs.get(record.code, ""), None
 
     def _write_feedback(self, marks: dict[str, Marks]) -> None:
         pages = {key: digest(own.points, own.digest) for key, own in marks.items()}

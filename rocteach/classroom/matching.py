@@ -68,8 +68,6 @@ def _choose(student: Student, claims: list[Claim], run: int) -> None:
         student.notes.append(f"with {listing(partners)}")
     if paper.sender and paper.sender not in student.senders:
         student.notes.append(f"handed in by {paper.sender.label}")
-    if paper.sender and paper.sender.late:
-        student.notes.append("late")
     if paper.given_in_run:
         student.notes.append(f"given {paper} by the instructor")
     if paper.replaces:
@@ -78,9 +76,15 @@ def _choose(student: Student, claims: list[Claim], run: int) -> None:
         student.doubts.append(f"{paper} is no longer in the download")
     elif paper.last_run < run:
         student.notes.append("from an earlier download")
-    for member in team:  # the platform calls only the sender late
-        if member is not student and paper in member.sent and paper not in student.sent:
-            student.notes += [f"late: {r.status}" for r in member.listed if _LATE.search(r.status)]
+    # The platform calls only the sender late, but the work is the team's.
+    _note_lateness(student, [paper], [member for member in team if paper in member.sent])
+
+
+def _note_lateness(student: Student, papers: list[Paper], senders: list[Student]) -> None:
+    statuses = [row.status for s in senders for row in s.listed if _LATE.search(row.status)]
+    student.late = bool(statuses) or any(paper.sender and paper.sender.late for paper in papers)
+    if student.late:
+        student.notes.append(": ".join(["late", *statuses[:1]]))
 
 
 def _compare(student: Student, claims: list[Claim], graded: Paper) -> None:
@@ -109,22 +113,19 @@ def _described(paper: Paper, with_sender: bool) -> str:
 def _remark(student: Student, sheet: Sheet | None) -> None:
     if sheet and not student.listed:
         student.doubts.append(f"{student.label} is not on the class list")
-    for status in (listed.status for listed in student.listed[:1]):
-        if student.paper or student.sent:
-            if _LATE.search(status):
-                student.notes.append(f"late: {status}")
-            elif _DRAFT.search(status):
-                student.notes.append("Moodle shows this as a draft, not submitted")
-        elif _SUBMITTED.search(status):
-            student.notes.append("the sheet says that work was submitted, but none was downloaded")
+    status = student.listed[0].status if student.listed else ""
+    if student.sent and _DRAFT.search(status):
+        student.notes.append("Moodle shows this as a draft, not submitted")
+    if student.sent and not student.paper:
+        _note_lateness(student, student.sent, [student])
+    if not (student.sent or student.paper) and _SUBMITTED.search(status):
+        student.notes.append("the sheet says that work was submitted, but none was downloaded")
     others = [paper for paper in student.sent if paper.handed_in and paper is not student.paper]
     others.sort(key=lambda paper: paper.kind == Kind.OTHER)
     for paper in others[:_FILES_NOTED]:
         student.notes.append(f"{paper} was not graded: {set_aside(paper, student.paper)}")
     if others[_FILES_NOTED:]:
         student.notes.append(f"nor were {len(others) - _FILES_NOTED} more: see the list of files")
-    if not student.paper and any(sender.late for sender in student.senders):
-        student.notes.append("late")
 
 
 def set_aside(paper: Paper, graded: Paper | None) -> str:

@@ -61,7 +61,8 @@ class Paper:
     @property
     def code(self) -> str:
         """A short name for the command line, the same in every download."""
-        return digest(self.origin, self.content or self.path[-1])[:8]
+        # The letter keeps a spreadsheet from reading 12e45678 as a number.
+        return "f" + digest(self.origin, self.content or self.path[-1])[:8]
 
     @property
     def handed_in(self) -> bool:

@@ -19,6 +19,7 @@ class Student:
     sent: list[Paper] = field(default_factory=list)
     paper: Paper | None = None  # the one that is graded
     team: str = ""  # equal for partners who share that work
+    late: bool = False
     key: str = ""  # the id in nbgrader's gradebook and folders
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)

@@ -71,7 +71,7 @@ def _row(student: Student, marks: Marks | None, master: Master, ledger: Ledger) 
         return Row(student, Status.REVIEW, total, reasons=[failure, *doubts], notes=notes)
     # A request to mark an answer again is over once that is done.
     done = tuple(f"{name}:" for name in master.written if marks.points[name] is not None)
-    notes = [note for note in notes if not note.startswith(done)]
+    notes = [note for note in notes if not (note.startswith(done) and note.endswith("again"))]
     points = {name: marks.points[t.grade_id] or 0 for t in master.tests for name in t.exercises}
     doubts += record.doubts
     if points != worth(master):

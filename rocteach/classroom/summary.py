@@ -58,11 +58,10 @@ def tell(console: Console, outcome: Outcome, changes: Changes) -> None:
 def tell_of_sheet(console: Console, outcome: Outcome, sheet: Sheet, remembered: bool) -> None:
     which = "the sheet given in an earlier run" if remembered else "the sheet"
     scale = " or ".join(f"{maximum:g}" for maximum in sorted({*sheet.maximum.values()}))
-    say(
-        console,
-        f"Filled the column {sheet.title or outcome.master.lesson!r} of {which}{f', out of {scale}' if scale else ''}. "
-        "Rows that are review, unreadable or missing got no mark.",
-    )
+    title, out_of = sheet.title or outcome.master.lesson, f", out of {scale}" if scale else ""
+    say(console, f"Filled the column {title!r} of {which}{out_of}.")
+    if len(outcome.having(Status.GRADED)) < len(outcome.rows):
+        say(console, "Rows that are review, unreadable or missing got no mark there.")
     if outcome.pending:
         say(
             console, "it lacks the written answers' points.", "The sheet is provisional: ", "yellow"

@@ -14,6 +14,7 @@ from typing import Any
 
 from nbgrader import utils
 
+from rocteach.grading.inside.answering import Nothing
 from rocteach.grading.inside.values import decode
 from rocteach.grading.limits import Stop, Stopped
 from rocteach.grading.master import Master, Test, code_of
@@ -103,7 +104,7 @@ def plan(master: Master, test: Test) -> tuple[list[Step], Names]:
 
 def run_added(test: Test, before: list[Step], given: list[str], connection: Connection) -> float:
     """The points that the added code allows, by nbgrader's rule. Raises what that code raises."""
-    names: dict[str, Any] = dict.fromkeys(("print", "display"), lambda *args, **kwargs: None)
+    names: dict[str, Any] = dict.fromkeys(("print", "display", "get_ipython"), Nothing("nothing"))
     for name in given:
         with suppress(KeyError):
             names[name] = connection.fetch("value", name)

@@ -7,9 +7,11 @@ from typing import Any
 
 MAX_BYTES = 50 * 2**20
 MAX_CELLS = 5000
-MAX_TEXT = 5 * 2**20
+MAX_CODE = 2 * 2**20
+MAX_PROSE = 100_000  # Characters of one text cell that are read.
 
 _ARCHIVE = re.compile(r'^_archive = "[\w+/=]*"$', re.M | re.A)
+_PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]*", re.A)
 _SIGNATURES = {
     b"%PDF": "a PDF",
     b"PK\x03\x04": "a zip archive or an office document",
@@ -45,8 +47,8 @@ def read_cells(data: bytes) -> tuple[list[Cell], dict[str, Any]]:
     if len(raw) > MAX_CELLS:
         raise Unreadable(f"the notebook has more than the limit of {MAX_CELLS:,} cells")
     cells = [_cell(cell) for cell in raw]
-    if sum(len(cell.source) for cell in cells) > MAX_TEXT:
-        raise Unreadable(f"the cells hold more than the limit of {MAX_TEXT >> 20} MB of text")
+    if sum(len(cell.source) for cell in cells if cell.is_code) > MAX_CODE:
+        raise Unreadable(f"the cells hold more than the limit of {MAX_CODE >> 20} MB of code")
     about = _inside(notebook, "metadata", "rocedu")
     return cells, about if isinstance(about, dict) else {}
 
@@ -67,8 +69,11 @@ def _cell(raw: Any) -> Cell:
         source = "".join(map(str, source))
     # Half of a surrogate pair is valid JSON, but cannot be written to any file.
     text = _ARCHIVE.sub("", str(source).encode(errors="replace").decode())
+    is_code = _inside(raw, "cell_type") == "code"
+    if not is_code:
+        text = _PICTURE.sub("a picture: see the file in submitted/", text)[:MAX_PROSE]
     return Cell(
-        is_code=_inside(raw, "cell_type") == "code",
+        is_code=is_code,
         source=text.replace("\r\n", "\n").replace("\r", "\n"),
         grade_id=str(_inside(raw, "metadata", "nbgrader", "grade_id") or ""),
         id=str(_inside(raw, "id") or _inside(raw, "metadata", "id") or ""),

@@ -21,7 +21,7 @@ from rocteach.grading.autograded import graded_notebook
 from rocteach.grading.feedback import feedback_page
 from rocteach.grading.limits import Limits
 from rocteach.grading.marking import Marker, Score
-from rocteach.grading.master import Master, load_notebook, require_format
+from rocteach.grading.master import Master, Test, load_notebook, require_format
 from rocteach.grading.processes import Launcher
 from rocteach.grading.reading import Handin, Unreadable, digest, own_code, read_work
 from rocteach.grading.register import register
@@ -63,6 +63,7 @@ class Grader:
             self._idle.put(launcher)
         self._pool = ThreadPoolExecutor(len(self._launchers))
         self._gradebook = course.gradebook()
+        self._sound: dict[Test, bool] = {}
         self._notebooks: dict[str, api.Notebook] = {}
 
     def __enter__(self) -> "Grader":
@@ -104,9 +105,7 @@ class Grader:
 
     def withdraw(self, student: str, edition: str) -> None:
         """Remove automatic marks and feedback. What was given by hand waits for a later hand-in."""
-        gradebook.erase(self._gradebook, edition, student)
-        for step in ("autograded", "feedback"):
-            files.remove(self.course.path(step, student, edition))
+        self._erase(student, edition)
         # Left in submitted/, the notebook would get its marks back from `nbgrader autograde`.
         if (submitted := self.course.path("submitted", student, edition)).exists():
             kept = self.course.path(".rocteach/withdrawn", student, edition)
@@ -119,6 +118,11 @@ class Grader:
         folders = [packages[0] / "checking", *(packages[1] / name for name in _GRADING_CODE)]
         code = [path.read_text("utf-8") for f in folders for path in sorted(f.rglob("*.py"))]
         return digest([self.course.master(edition).notebook.cells, self._seed, code])
+
+    def _erase(self, student: str, edition: str) -> None:
+        gradebook.erase(self._gradebook, edition, student)
+        for step in ("autograded", "feedback"):
+            files.remove(self.course.path(step, student, edition))
 
     def _begin(self, job: Job) -> Future[_Marked]:
         student, edition, data = job
@@ -138,7 +142,7 @@ class Grader:
         launcher = self._idle.get()
         try:
             with using(handin.language):
-                marker = Marker(work, launcher, self._seed)
+                marker = Marker(work, launcher, self._seed, self._sound)
                 return _Marked(handin, work, [marker.mark(test) for test in master.tests])
         finally:
             self._idle.put(launcher)
@@ -151,10 +155,8 @@ class Grader:
             raise UserError(f"The gradebook cannot be written: {error.__cause__}") from error
         except Exception as error:
             self._gradebook.db.rollback()
-            gradebook.erase(self._gradebook, edition, student)
-            with suppress(UserError, OSError):
-                for step in ("autograded", "feedback"):
-                    files.remove(self.course.path(step, student, edition))
+            with suppress(UserError, OSError):  # The id may be what no folder can be called.
+                self._erase(student, edition)
             is_plain = isinstance(error, Unreadable | UserError)
             return Result(
                 student, edition, error=str(error) if is_plain else f"not graded: {error!r}"

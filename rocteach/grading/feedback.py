@@ -41,7 +41,7 @@ def feedback_page(master: Master, student: str, grading: dict[str, Any], marks: 
         is_answer = grade_id in master.written
         return found | {
             "title": _("Written answer") if is_answer else grade_id,
-            "question": _HEADING.sub("", cells[index - 1 if is_answer else index].source),
+            "question": _HEADING.split(cells[index - 1 if is_answer else index].source)[-1],
             "answer": grading["written"].get(grade_id),
             "comments": [marks.comments[grade_id]] if grade_id in marks.comments else [],
         }

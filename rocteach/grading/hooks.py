@@ -5,6 +5,7 @@ An assignment that is not one of our lessons goes nbgrader's ordinary way.
 
 import shutil
 import weakref
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,34 +14,33 @@ from nbconvert.exporters import HTMLExporter, NotebookExporter
 from nbformat import v4
 from nbgrader.converters import NbGraderException
 from nbgrader.preprocessors import AssignLatePenalties
+from traitlets.log import get_logger
 
 from rocteach.course import Course
 from rocteach.errors import UserError
 from rocteach.grading.engine import Grader, page_for
-from rocteach.grading.reading import Unreadable, read_notebook
+from rocteach.grading.reading import Unreadable, read_work
 
 
 def find_renamed(notebooks: list[str], **_: Any) -> None:
     """Before nbgrader drops files of other names, give the solved notebook the expected one."""
     folder = Path(notebooks[0]).parent
     expected = folder / f"{folder.name}.ipynb"
-    course = Course.open(Path.cwd())  # nbgrader works from the course's root.
-    if folder.name not in course.masters or notebooks == [str(expected)]:
+    course = Course(Path.cwd())  # nbgrader works from the course's root.
+    if notebooks == [str(expected)] or folder.name not in course.masters:
         return
-    solved = {}
-    for path in map(Path, notebooks):
-        try:
-            handin = read_notebook(path.read_bytes(), course)
-        except Unreadable:
-            continue
-        if handin.lesson == course.master(folder.name).lesson:
-            solved[handin.fingerprint if handin.attempted else None] = path
+    solved: dict[str | None, Path] = {}
+    for path in sorted(map(Path, notebooks), key=expected.__ne__):
+        with suppress(Unreadable):
+            handin, _work = read_work(path.read_bytes(), course, course.master(folder.name))
+            solved.setdefault(handin.fingerprint if handin.attempted else None, path)
     blank = solved.pop(None, None)
     if len(solved) > 1:
-        notebooks.clear()  # nbgrader then gives no mark, and says so. A guess could be wrong.
+        get_logger().error("%s holds solved notebooks that differ. Leave only one.", folder)
+        notebooks.clear()
     elif (chosen := next(iter(solved.values()), blank)) and chosen != expected:
         if expected.exists():
-            expected.rename(folder / f"{expected.name}.replaced")
+            expected.replace(folder / f"{expected.name}.replaced")
         shutil.copyfile(chosen, expected)
         notebooks[:] = [str(expected)]
 

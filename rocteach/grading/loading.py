@@ -58,7 +58,8 @@ def loaded(
             if culprit is None or culprit in essential or not spare:
                 for step, error in errors[:_MOST_ERRORS_TOLD]:
                     if not gives_up(step.statement.node):
-                        log.raised(error.kind, str(error))
+                        kind = "ImportError" if step.statement.is_import else error.kind
+                        log.raised(kind, str(error))
                         log.remarks.append(_("This error came first: {error}").format(error=error))
                 if culprit:
                     log.remarks.append(_("It stopped at: {code}").format(code=_opening(culprit)))

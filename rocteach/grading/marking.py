@@ -1,5 +1,6 @@
 """The mark for each test cell. Every answer is tried in a fresh process, and judged out here."""
 
+import json
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -9,6 +10,7 @@ from rocedu.checking.outcome import STOPS, Outcome
 from rocedu.i18n import _
 from rocteach.exercises import EXERCISES
 from rocteach.grading.added import Connection, plan, run_added
+from rocteach.grading.cells import read_cells
 from rocteach.grading.limits import Stop, Stopped
 from rocteach.grading.loading import Log, lesson_imports, loaded
 from rocteach.grading.master import Test
@@ -46,7 +48,10 @@ class _Isolated(StandIn):
             outcome = Outcome.from_json(self.process.ask("observe", self.name, args, forbidden))
         except Stopped as stopped:
             return Outcome.stopped(self.log.stopped(stopped.reason))
-        except (Raised, ValueError, TypeError):
+        except (Raised, ValueError, TypeError) as error:
+            # `observe` catches every fault of the student's but this one, so the rest may be ours.
+            if getattr(error, "kind", "") != "KeyboardInterrupt":
+                self.log.doubts.append(f"the test itself failed ({str(error)[:150]})")
             return Outcome.stopped(self.log.stopped(Stop.EXIT))
         if outcome.kind == "stopped":
             self.log.notes.append(f"stopped ({outcome.detail})")
@@ -69,18 +74,30 @@ class Marker:
     work: Work
     launcher: Launcher
     seed: int
+    sound: dict[Test, bool]  # Shared by all students, and filled in as needed.
 
     def mark(self, test: Test) -> Score:
         parts = [self._best([name], partial(self._exercise, name)) for name in test.exercises]
         names = list(test.exercises)
         if test.added:
-            before, given = plan(self.work.master, test)
-            names += sorted(given.difference(names))
+            names += sorted(plan(self.work.master, test)[1].difference(names))
             if all(part.share for part in parts):
-                parts.append(
-                    self._best(sorted(given), partial(self._added, test, before, sorted(given)))
-                )
+                parts.append(self._added_part(test))
+                if parts[-1].share < 1 and not self._passes_on_master(test):
+                    parts[-1].log.doubts.append("the master's own solution fails this test here")
         return Score(test, names, parts)
+
+    def _added_part(self, test: Test) -> Part:
+        before, given = plan(self.work.master, test)
+        return self._best(sorted(given), partial(self._added, test, before, sorted(given)))
+
+    def _passes_on_master(self, test: Test) -> bool:
+        """A test may need what isolation denies it, such as a file or the student's globals."""
+        if test not in self.sound:
+            master = self.work.master
+            solution = Work(read_cells(json.dumps(master.notebook).encode())[0], master, master)
+            self.sound[test] = replace(self, work=solution)._added_part(test).share == 1
+        return self.sound[test]
 
     def _best(self, names: list[str], attempt: Callable[[list[Step]], Part]) -> Part:
         """A notebook does not record the order in which it was run: any right reading counts."""

@@ -78,8 +78,10 @@ class Master:
 
     @cached_property
     def asked(self) -> dict[str, int]:
-        """Each name that students must define for a test, and the position of its answer cell."""
-        tested = {name for test in self.tests for step in test.added for name in step.uses}
+        """Each name that students must define, and the position of its answer cell."""
+        cells = self.notebook.cells
+        given = (s for at, s in code_of(self.notebook) if not utils.is_solution(cells[at]))
+        tested = {name for statement in given for name in statement.uses}
         return {
             name: index
             for index, cell in enumerate(self.notebook.cells)
@@ -88,6 +90,12 @@ class Master:
             for name in sorted(statement.binds)
             if name in self.exercises or (name in tested and not statement.is_import)
         }
+
+    @cached_property
+    def functions(self) -> Names:
+        """Those of `asked` that are not variables."""
+        defined = (s.binds for _, s in code_of(self.notebook) if s.is_definition)
+        return Names(self.exercises).union(*defined).intersection(self.asked)
 
     @cached_property
     def statements(self) -> list[tuple[int, Statement]]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from nbgrader import utils
 from rapidfuzz import fuzz
 
+from rocteach.grading.statements import STAR
 from rocteach.grading.work import LESSON, Work
 
 _LONGEST = 20_000  # Characters of one cell that are searched.
@@ -97,12 +98,11 @@ def _on_answer(work: Work, name: str) -> Iterator[str]:
         s.statement.error and s.cell > answer.cell for s in work.steps if name in s.statement.binds
     ):
         yield "a later version has a syntax error; the earlier one was graded"
-    home = work.master.notebook.cells[work.master.asked[name]].metadata.nbgrader.grade_id
-    if work.cells[answer.cell].grade_id != home and any(cell.grade_id for cell in work.cells):
+    if answer.cell not in work.labelled_cells(name) and any(cell.grade_id for cell in work.cells):
         yield "the answer was found outside its cell"
     borrowed = [step for step in work.program([name]) if step.cell != answer.cell]
     helpers = {n for step in borrowed if step.own for n in step.statement.binds}
-    if helpers := helpers - work.master.asked.keys():
+    if helpers := helpers - {STAR, *work.master.asked}:
         yield f"kept from other cells: {', '.join(sorted(helpers)[:8])}"
     if lost := {n for step in borrowed if step.cell == LESSON for n in step.statement.binds}:
         yield f"restored from the lesson: {', '.join(sorted(lost)[:8])}"

@@ -107,6 +107,9 @@ def _mounts(course: Path) -> list[str]:
     prefixes = {Path(prefix).resolve() for prefix in (sys.prefix, sys.base_prefix)}
     shown = {*map(Path, _SYSTEM), _python(), *libraries, _ROCEDU, DATASETS.resolve()}
     shown |= {prefix / folder for prefix in prefixes for folder in ("lib", "lib64")}
+    # A second mount of lib as lib64 would show what is hidden in the first, so links stay links.
+    links = {path: path.resolve() for path in shown if path.is_symlink()}
+    shown |= set(links.values())
     private = {course, Path.home(), Path(rocteach.__file__).parent, material.ROOT}
     private |= {library / "rocteach" for library in libraries}
     hidden = {path.resolve() for path in private if path.is_dir()} - shown
@@ -118,7 +121,9 @@ def _mounts(course: Path) -> list[str]:
     for path in sorted(shown | hidden):
         outer = next(visible[parent] for parent in [*path.parents, Path("/")] if parent in visible)
         visible[path] = path in shown
-        if path in shown and not outer:
+        if path in links and not outer:
+            options += ["--symlink", str(links[path]), str(path)]
+        elif path in shown and not outer:
             options += ["--ro-bind-try", str(path), str(path)]
         elif path in hidden and outer:
             options += ["--tmpfs", str(path)]

@@ -49,7 +49,7 @@ class Work:
         ]
         self.steps = _with_deleted(written, edition)
         self._order = {step: position for position, step in enumerate(self.steps)}
-        self._sets = setters(self.steps, Names(master.asked))
+        self._sets = setters(self.steps, master.functions)
 
     def attempts(self, name: str) -> list[Step]:
         """Every definition of `name` that is Python and not a stub."""
@@ -62,15 +62,21 @@ class Work:
     def answer(self, name: str) -> Step | None:
         """The last definition. A later `name = name(y, score)` is a result, not a definition."""
         attempts = self.attempts(name)
-        definitions = [step for step in attempts if _makes_function(step.statement, name)]
-        return (definitions or attempts or [None])[-1]
+        if name in self.master.functions:
+            likeliest = [step for step in attempts if _makes_function(step.statement, name)]
+        else:
+            likeliest = [step for step in attempts if step.cell in self.labelled_cells(name)]
+        return next(reversed(likeliest or attempts), None)
+
+    def labelled_cells(self, name: str) -> set[int]:
+        """The cells that their metadata marks as the answer to `name`."""
+        grade_id = self.master.notebook.cells[self.master.asked[name]].metadata.nbgrader.grade_id
+        return {index for index, cell in enumerate(self.cells) if cell.grade_id == grade_id}
 
     def answer_cells(self, name: str) -> list[int]:
         """Where the student was meant to answer, or tried to."""
-        grade_id = self.master.notebook.cells[self.master.asked[name]].metadata.nbgrader.grade_id
-        labelled = {index for index, cell in enumerate(self.cells) if cell.grade_id == grade_id}
         defining = {step.cell for step in self.steps if name in step.statement.binds}
-        return sorted((labelled | defining) - {LESSON})
+        return sorted((self.labelled_cells(name) | defining) - {LESSON})
 
     def syntax_error(self, name: str) -> Step | None:
         """The syntax error that spoils this answer. One in a cell of its own spoils nothing."""
@@ -124,7 +130,7 @@ class Work:
         if name in _LOOK_UP_BY_TEXT:
             return [s for s in self.steps if s.statement.code and s.statement.is_definition]
         steps = self._sets[name]
-        if name in self.master.asked:
+        if name in self.master.functions:
             return [step for step in steps if not step.statement.is_stub] or steps
         if reading is Reading.UNSPOILT:
             sound = [s for s in steps if s.statement.is_definition or s.cell == horizon]
@@ -144,7 +150,7 @@ class Work:
             if step.cell == broken.cell and step.statement.binds & self.master.asked.keys()
         ]
         before = [step for step in answers if self._order[step] <= self._order[broken]]
-        return (before[-1:] or answers or [None])[0]
+        return next(iter(before[-1:] or answers), None)
 
 
 def setters(steps: list[Step], answers: Names) -> dict[str, list[Step]]:

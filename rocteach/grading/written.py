@@ -16,7 +16,7 @@ from rocteach.grading.statements import is_remark, parse_cell
 _STUBS = [*text_stubs(), "# YOUR CODE HERE", "raise NotImplementedError()"]
 _STUB = re.compile("|".join(map(re.escape, _STUBS)), re.I)
 _ALIKE = 75  # Per cent. A cell this close to one of the lesson's is that cell, edited.
-_LONGEST = 50_000  # Characters of one cell that are compared.
+_SENTENCE = re.compile(r"\b(?!for |def |import |from )(?:[^\W\d_]+,? ){3}[^\W\d_]")
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,13 @@ def find_written(cells: list[Cell], master: Master, grade_id: str) -> Written:
     if not inside and question is not None:
         added = _added(cells, question, lesson[position - 1], reworded)
         beside = _joined([added, beside])
-    if not (inside or beside or reworded):
-        closing = "" if following is None else _added(cells, following, lesson[position + 1], False)
-        beside = _joined([closing, *new_text(start - 1 if landmarks else 0, len(cells))])
+    if not (inside or beside):
+        further = new_text(start - 1 if landmarks else 0, len(cells))
+        if reworded:  # Its own sections, which ours lacks, are not the student's.
+            further = [text for text in further if landmarks and not text.startswith("#")]
+        if following is not None:
+            further.insert(0, _added(cells, following, lesson[position + 1], reworded))
+        beside = _joined(further)
     if beside:
         note = f"{grade_id}: text was recovered from outside the answer's cell"
         return Written(_joined([inside, beside]), note)
@@ -72,19 +76,15 @@ def find_written(cells: list[Cell], master: Master, grade_id: str) -> Written:
 def _homes(cells: list[Cell], master: Master, position: int) -> list[int]:
     """The answer's cell and its copies, known by metadata or by the label that opens it."""
     stub = master.released.cells[position]
-    labels = [_plain(line) for line in lines_of(_STUB.sub("", stub.source))[:1]]
-    sharing = [at for at in master.written.values() if master.released.cells[at] is not stub]
-    if any(master.released.cells[at].source == stub.source for at in sharing):
-        labels = []
+    label = lines_of(stub.source)[0].strip("*").casefold()
+    if sum(master.released.cells[at].source == stub.source for at in master.written.values()) > 1:
+        label = ""  # It does not tell one answer from another.
     return [
         index
         for index, cell in enumerate(cells)
         if cell.grade_id == stub.metadata.nbgrader.grade_id
         or cell.id == stub.get("id")
-        or (
-            not cell.grade_id
-            and any(label and _plain(cell.source[:200]).startswith(label) for label in labels)
-        )
+        or (label and not cell.grade_id and cell.source.lstrip("* \n").casefold().startswith(label))
     ]
 
 
@@ -123,7 +123,7 @@ def _own_prose(cell: Cell, master: Master) -> str:
     if cell.is_code:
         statements = parse_cell(cell.source)
         is_prose = all(s.error or is_remark(s.node) or "print" in s.calls for s in statements)
-        return cell.source if is_prose else ""
+        return cell.source if is_prose and _SENTENCE.search(cell.source) else ""
     for original in master.released.cells:
         if cell.id == original.get("id") or fuzz.ratio(cell.source, original.source) >= _ALIKE:
             return ""
@@ -132,11 +132,13 @@ def _own_prose(cell: Cell, master: Master) -> str:
 
 def _added(cells: list[Cell], index: int, original: NotebookNode, reworded: bool) -> str:
     """What was typed into one of the lesson's own cells."""
-    text = cells[index].source[:_LONGEST]
+    text = _STUB.sub("", cells[index].source)
     if not reworded:
+        given = lines_of(original.source)
         for line in original.source.splitlines():
             text = text.replace(line.strip(), "", 1)
-        return _STUB.sub("", text) if _plain(_STUB.sub("", text)) else ""
+        new = (line for line in text.splitlines() if _plain(line))
+        return "\n".join(line for line in new if all(fuzz.ratio(line, g) < _ALIKE for g in given))
     # In another release the question's own words differ: count only paragraphs beyond its length.
     elsewhere = {line for at, c in enumerate(cells) if at != index for line in lines_of(c.source)}
     paragraphs = [p for p in _paragraphs(text) if not set(lines_of(p)) <= elsewhere]

@@ -42,7 +42,7 @@ class Verdict:
     @property
     def share(self) -> float:
         """Ties and edges are a quarter each, ordinary cases the rest. Speed is half of it all."""
-        weights = {aspect: 0.25 for aspect in ("ties", "edges") if aspect in self.aspects}
+        weights = {aspect: 0.25 for aspect in self.aspects if aspect in ("ties", "edges")}
         weights["ordinary"] = 1 - sum(weights.values())
         if "speed" in self.aspects:
             weights["speed"] = 1.0

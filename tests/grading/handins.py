@@ -3,13 +3,16 @@
 import json
 from dataclasses import dataclass
 
+from nbformat import v4
 from nbgrader import utils
 
 from rocteach import material
 from rocteach.grading.engine import Result
-from rocteach.grading.gradebook import Marks
+from rocteach.grading.gradebook import Marks, read_marks
+from rocteach.grading.limits import Limits
 from rocteach.grading.master import load_notebook
 
+QUICK = Limits(call_seconds=1.5, memory=2**28)
 ESSAY = "Lower the threshold: a missed patient costs more than a second test."
 TPR = "true_positive_rate"
 RIGHT_BODY = "    return np.sum((score >= t) & (y == 1)) / np.sum(y == 1)"
@@ -17,6 +20,11 @@ RIGHT_BODY = "    return np.sum((score >= t) & (y == 1)) / np.sum(y == 1)"
 
 def tpr(body=RIGHT_BODY):
     return f"def {TPR}(y, score, t):\n{body}"
+
+
+def inside(code):
+    """A right answer that first does `code`."""
+    return tpr("".join(f"    {line}\n" for line in code.split("\n")) + RIGHT_BODY)
 
 
 def cell(source, kind="code"):
@@ -134,3 +142,41 @@ class Graded:
     @property
     def notes(self):
         return "; ".join(self.result.notes)
+
+
+def grade_one(grader, notebook, student="ana"):
+    edition = notebook.assignment
+    (result,) = grader.grade([(student, edition, bytes(notebook))])
+    assert result.error is None
+    page = grader.feedback(student, edition).read_text(encoding="utf-8")
+    return Graded(result, read_marks(grader.course, edition)[student], page)
+
+
+def mark_by_hand(course, student, grade_id, points, comment=None):
+    with course.gradebook() as gradebook:
+        grade = gradebook.find_grade(grade_id, "stage1", "stage1", student)
+        grade.manual_score, grade.needs_manual_grade = points, False
+        if comment:
+            gradebook.find_comment(grade_id, "stage1", "stage1", student).manual_comment = comment
+        gradebook.db.commit()
+
+
+def nbgrader_cell(grade_id, source, grade=False, solution=False):
+    about = {"grade_id": grade_id, "grade": grade, "solution": solution, "locked": grade}
+    about |= {"schema_version": 3, "task": False, **({"points": 4} if grade else {})}
+    return v4.new_code_cell(source, metadata={"nbgrader": about})
+
+
+def add_to_master(root, answers=(), tests=(), appended="", points=4):
+    """Edit stage1 as an instructor: new cells, and more code or other points in one test cell."""
+    path = material.notebook_path(root, "source", "stage1")
+    master = load_notebook(path)
+    (test,) = (c for c in master.cells if f'hidden_test("{TPR}"' in c.source)
+    test.source += f"\n{appended}"
+    test.metadata.nbgrader.points = points
+    at = master.cells.index(test) + 1
+    master.cells[at:at] = [
+        *(nbgrader_cell(*answer, solution=True) for answer in dict(answers).items()),
+        *(nbgrader_cell(*test, grade=True) for test in dict(tests).items()),
+    ]
+    path.write_text(json.dumps(master), encoding="utf-8")

@@ -43,7 +43,7 @@ def png(shapes: Sequence[Shape], height: int, setting: str, sentence: str) -> by
 
     image = Image.fromarray(np.asarray(renderer.buffer_rgba())[..., :3])
     file = io.BytesIO()
-    image.quantize(256, Image.Quantize.MAXCOVERAGE).save(file, "png")
+    image.quantize(256).save(file, "png")
     return file.getvalue()
 
 

@@ -44,12 +44,16 @@ class Nothing(ModuleType):
     def __call__(self, *args: Any, **kwargs: Any) -> "Nothing":
         return self
 
-    # With these three it is also an import hook, for google.colab and all that is inside it.
-    def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
-        is_colab = name == "google" or name.split(".")[:2] == ["google", "colab"]
-        return ModuleSpec(name, self, is_package=True) if is_colab else None  # type: ignore[arg-type]
 
-    def create_module(self, spec: ModuleSpec) -> "Nothing":
+class NoColab:
+    """An import hook for google.colab and all that is inside it."""
+
+    def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
+        if name != "google" and name.split(".")[:2] != ["google", "colab"]:
+            return None
+        return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> Nothing:
         return Nothing(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
@@ -65,7 +69,7 @@ class Notebook:
         self.objects: list[Any] = []
         self.prompts = 0
         nothing = Nothing("nothing")
-        sys.meta_path.insert(0, nothing)  # type: ignore[arg-type]
+        sys.meta_path.insert(0, NoColab())
         sys.modules["rocteach"] = None  # type: ignore[assignment]
         sys.breakpointhook = nothing
         site.setquit()

@@ -13,7 +13,7 @@ def encode(value: Any, refer: Callable[[Any], int]) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         if value.dtype.kind in "biufU" and value.dtype != np.longdouble:
             kind = "array" if isinstance(value, np.ndarray) else "scalar"
-            return [kind, [value.dtype.str, value.shape, value.ravel().tolist()]]
+            return [kind, [value.dtype.str, [*value.shape], value.ravel().tolist()]]
     elif value is None or isinstance(value, bool | int | float | str):
         return value
     elif isinstance(value, dict):
