@@ -33,7 +33,7 @@ def _column(values: ArrayLike, name: str) -> np.ndarray:
         raise ValueError(
             _(
                 "score has two columns. Pass the positive class's column alone, "
-                "as in model.predict_proba(X)[:, 1]."
+                "as in predict_proba(X)[:, 1]."
             )
         )
     if array.ndim != 1:
@@ -68,8 +68,7 @@ def _numbers(values: list[object], name: str) -> np.ndarray:
     if text is not None:
         raise ValueError(
             _(
-                "score holds text, such as {text!r}. Pass numbers, "
-                "as from model.predict_proba(X)[:, 1]."
+                "score holds text, such as {text!r}. Pass numbers, as from predict_proba(X)[:, 1]."
             ).format(text=text)
         )
     if not all(

@@ -6,7 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rocedu import i18n, markup, style
+from rocedu import i18n, style
+from rocedu.checking.showing import Message
 from rocedu.i18n import _
 
 # One file per language, written from the lessons by `rocteach build`.
@@ -27,8 +28,6 @@ def letter(choice: object) -> str | None:
 
 def predict(key: str, choice: str) -> None:
     """Answer the student's `choice` for the prediction called `key`. No points depend on it."""
-    from IPython.display import display
-
     known = questions(i18n.language())
     if key not in known:
         raise ValueError(
@@ -50,5 +49,4 @@ def predict(key: str, choice: str) -> None:
     else:
         lead = _("Not ({letter}): it is ({right}).").format(letter=chosen, right=right)
         text, accent = options[chosen]["why"], style.MUTED
-    html = markup.card(markup.paragraph(text, lead), accent)
-    display({"text/html": html, "text/plain": f"{lead} {text}"}, raw=True)
+    Message(lead, [text], accent).show()

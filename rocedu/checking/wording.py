@@ -22,6 +22,17 @@ _TITLES = {
     "too slow": N_("{name}: right on small inputs, but too slow."),
 }
 
+# Errors whose own words do not tell a beginner what to do.
+_CRYPTIC = {
+    "bitwise_": N_(
+        "Python works out `&` and `|` before a comparison. Is each comparison in brackets?"
+    ),
+    "is ambiguous": N_(
+        "`if`, `and`, `or` and `not` need one True or False, and got a whole array. For arrays "
+        "use `&`, `|` and `~`, with each comparison in brackets."
+    ),
+}
+
 
 def title(name: str, status: str) -> str:
     return _(_TITLES[status]).format(name=name)
@@ -83,6 +94,7 @@ def _call(spec: Spec, example: Example, outcome: Outcome) -> list[str]:
         lines.append(_("It raised `{error}`").format(error=outcome.message))
         if outcome.line:
             lines.append(_("The line that failed is `{line}`").format(line=outcome.line))
+        lines += [_(advice) for sign, advice in _CRYPTIC.items() if sign in outcome.message]
     elif outcome.kind == "other":
         lines.append(
             _("You returned a `{type}` that cannot be read as numbers.").format(type=outcome.detail)

@@ -112,8 +112,7 @@ def _choices(counts: Counts) -> dict[float, list[Choice]]:
     for ratio in RATIOS:
         choices[ratio] = [best(_("Least cost"), criteria.least_cost(counts, 1, ratio)), *rivals]
         if scores.within_0_and_1(counts):
-            formula = _("The formula, 1 / (1 + {ratio})").format(ratio=f"{ratio:g}")
-            choices[ratio] += [at(_("The usual 0.5"), 0.5), at(formula, 1 / (1 + ratio))]
+            choices[ratio] += [at(_("The usual 0.5"), 0.5), at(_("Cost formula"), 1 / (1 + ratio))]
     return choices
 
 

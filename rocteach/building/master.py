@@ -70,7 +70,8 @@ def _role_by_place(cell: Cell, following: Cell | None, exercises: list[str]) -> 
 
 def _prediction_cells(cell: Cell, asked: dict[str, Any]) -> Iterator[NotebookNode]:
     options = "\n".join(f"- **({letter})** {o['text']}" for letter, o in asked["options"].items())
-    text = f"**{_('Predict.')}** {asked['question']}\n\n{options}"
+    label = _("Predict.")
+    text = f"**{label}** {asked['question']}\n\n{options}"
     yield _cell("markdown", text, f"ask-{cell.name}")
     menu = json.dumps(["?", *asked["options"]])
     source = f'{NO_CHOICE}  # @param {menu}\nrocedu.predict("{cell.name}", choice)'
@@ -85,7 +86,8 @@ def _special_cells(cell: Cell, source: str, language: str) -> Iterator[NotebookN
         made.metadata.update(cellView="form", jupyter={"source_hidden": True})
         _for_nbgrader(made, "setup", locked=True)
     elif cell.role == "written":
-        made.source = f"**{_('Your answer:')}**\n\nBEGIN SOLUTION\n{source}\nEND SOLUTION"
+        label = _("Your answer:")
+        made.source = f"**{label}**\n\nBEGIN SOLUTION\n{source}\nEND SOLUTION"
         _for_nbgrader(made, cell.name or "written_answer", solution=True, grade=True, points=POINTS)
     elif cell.role == "answer":
         _for_nbgrader(made, cell.name, solution=True)

@@ -22,7 +22,7 @@ def text_stubs() -> set[str]:
 class ClearSolutionsInLanguage(ClearSolutions):
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         with using(nb.metadata.get("rocedu", {}).get("language", "en")):
-            code = f"# {_('YOUR CODE HERE')}\nraise NotImplementedError()"
+            code = "# " + _("YOUR CODE HERE") + "\nraise NotImplementedError()"
             self.code_stub: dict[str, str] = {**self.code_stub, "python": code}
             self.text_stub = _(_TEXT_STUB)
         return super().preprocess(nb, resources)

@@ -104,6 +104,9 @@ BACKWARDS = Mistake(
 PERCENTAGE = Mistake(
     N_("a percentage"), N_("The result is 100 times too large. Should a share run to 100, or to 1?")
 )
+NO_BRACKETS = Mistake(
+    N_("brackets left out"), N_("Python divides before it adds. What is divided by what?")
+)
 ROUNDED = Mistake(
     N_("a rounded result"),
     N_("The result is close, but rounded. Can rounding wait until printing?"),

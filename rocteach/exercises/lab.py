@@ -142,17 +142,19 @@ def _from(rows: Callable[[Labels, Scores], Sequence[Tally]]) -> Implementation:
     return lambda y, score, target: _reaching(rows(y, score), target)[0].fp
 
 
-def _at_best(gain: Callable[[Tally, float], float]) -> Implementation:
+def _at_best(gain: Callable[[Tally, float], float], origin: bool = False) -> Implementation:
     def false_alarms(y: Labels, score: Scores, target: float) -> Pattern:
-        rows = table(y, score)
+        rows = [at(y, score, max(score) + 1)] * origin + list(table(y, score))
         return any_of([rows[i].fp for i in winners([gain(row, target) for row in rows])])
 
     return false_alarms
 
 
-def _nearest(direction: int) -> Implementation:
+def _nearest(direction: int, origin: bool = False) -> Implementation:
     """Of the rows with the nearest recall, the first from the top or from the bottom."""
-    return _at_best(lambda c, target: -abs(c.tpr - target) - direction * 1e-6 * (c.tp + c.fp))
+    return _at_best(
+        lambda c, target: -abs(c.tpr - target) - direction * 1e-6 * (c.tp + c.fp), origin
+    )
 
 
 def _on_grid(steps: int) -> Implementation:
@@ -182,7 +184,7 @@ FALSE_ALARMS_AT_RECALL = Exercise(
     RECALLS,
     [
         MORE_THAN(_at_best(lambda c, target: -c.fp if c.tpr > target else BARRED)),
-        NEAREST_RECALL(_nearest(1), _nearest(-1)),
+        NEAREST_RECALL(_nearest(1), _nearest(-1), _nearest(1, origin=True)),
         FIXED_RECALL(
             lambda y, score, target: false_alarms_at_recall(y, score, 0.9),
             lambda y, score, target: false_alarms_at_recall(y, score, 0.8),

@@ -98,6 +98,11 @@ ACCURACY_AT = Exercise(
         *flagging(lambda c: c.accuracy),
         *presentation(accuracy_at),
         common.COUNTS_FOR_RATES(measuring(lambda c: c.tp + c.tn)),
+        common.NO_BRACKETS(
+            measuring(lambda c: c.tp + c.tn / c.n),
+            measuring(lambda c: c.tn + c.tp / c.n),
+            measuring(lambda c: (c.tp + c.tn) / c.tp + c.fp + c.fn + c.tn),
+        ),
         common.FIXED_COUNT(
             measuring(lambda c: (c.tp + c.tn) / 10),
             measuring(lambda c: (c.tp + c.tn) / 15),
@@ -143,6 +148,7 @@ TRUE_POSITIVE_RATE = Exercise(
         *presentation(true_positive_rate),
         common.COUNTS_FOR_RATES(measuring(lambda c: c.tp)),
         common.OVER_EVERYONE(measuring(lambda c: c.tp / c.n)),
+        common.NO_BRACKETS(measuring(lambda c: c.tp / c.tp + c.fn)),
         common.FIXED_COUNT(measuring(lambda c: c.tp / 10), measuring(lambda c: c.tp / 5)),
         common.CLASSES_SWAPPED(measuring(lambda c: c.fpr)),
         Mistake(
@@ -181,6 +187,7 @@ FALSE_POSITIVE_RATE = Exercise(
         *presentation(false_positive_rate),
         common.COUNTS_FOR_RATES(measuring(lambda c: c.fp)),
         common.OVER_EVERYONE(measuring(lambda c: c.fp / c.n)),
+        common.NO_BRACKETS(measuring(lambda c: c.fp / c.fp + c.tn)),
         common.FIXED_COUNT(measuring(lambda c: c.fp / 10)),
         common.CLASSES_SWAPPED(measuring(lambda c: c.tpr)),
         common.SPECIFICITY(measuring(lambda c: 1 - c.fpr)),

@@ -50,6 +50,7 @@ PRECISION_AT = Exercise(
         common.FLAGS_LOW(measuring(lambda c: c.fn / (c.fn + c.tn))),
         common.OVER_EVERYONE(_of_the_flagged(lambda c: c.tp / c.n)),
         common.COUNTS_FOR_RATES(_of_the_flagged(lambda c: c.tp)),
+        common.NO_BRACKETS(measuring(lambda c: c.tp / c.tp + c.fp)),
         common.FIXED_COUNT(_of_the_flagged(lambda c: c.tp / 10)),
         Mistake(
             N_("a crash when nobody is flagged"),
@@ -214,6 +215,7 @@ AVERAGE_PRECISION = Exercise(
                 lambda r, p: _steps(r, [p[0], *p]),
                 lambda r, p: _steps(r, [0, *p[1:]]),
                 lambda r, p: _steps(r, p[1:]),
+                lambda r, p: _steps(r, p) - r[-1] * p[0],
             ),
             *map(_counting_from, (0, 2)),
         ),

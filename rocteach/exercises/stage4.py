@@ -260,9 +260,7 @@ COST_FORMULA_THRESHOLD = Exercise(
             N_("the ratio of costs"),
             N_("A ratio can exceed 1, but a probability cannot. What should equal costs give?"),
         )(lambda fp, fn: fp / fn, lambda fp, fn: fn / fp),
-        Mistake(
-            N_("brackets left out"), N_("Python divides before it adds. What do you divide by?")
-        )(lambda fp, fn: fp / fp + fn),
+        common.NO_BRACKETS(lambda fp, fn: fp / fp + fn),
         FIXED_COSTS(
             lambda fp, fn: 0.5,
             lambda fp, fn: 1 / 11,

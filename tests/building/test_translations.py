@@ -1,5 +1,6 @@
 """Every committed translation is complete, current, and says what the English says."""
 
+import ast
 import re
 from collections import Counter
 
@@ -10,6 +11,7 @@ from rocedu import i18n
 from rocedu.predictions import questions
 from rocteach.building import catalogues
 from rocteach.building.lesson import lesson_names
+from rocteach.exercises import EXERCISES
 from rocteach.material import ROOT, edition, notebook_path
 
 pytestmark = pytest.mark.parametrize("language", catalogues.languages(ROOT))
@@ -17,6 +19,27 @@ pytestmark = pytest.mark.parametrize("language", catalogues.languages(ROOT))
 
 def test_nothing_is_missing_or_older_than_its_english(language):
     assert catalogues.problems(ROOT, language) == []
+
+
+def test_no_message_escapes_the_catalogue(language):
+    """Babel does not look inside an f-string on Python 3.11."""
+    known = catalogues.read(ROOT, language, catalogues.MESSAGES)
+    marked = [
+        node.args[0].value
+        for package in ("rocedu", "rocteach")
+        for path in (ROOT / package).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Call)
+        and getattr(node.func, "id", None) in ("_", "N_", "ngettext")
+        and isinstance(node.args[0], ast.Constant)
+    ]
+    assert marked and [text for text in marked if text not in known] == []
+
+
+def test_different_mistakes_keep_different_names(language):
+    names = {mistake.name for exercise in EXERCISES.values() for mistake in exercise.mistakes}
+    with i18n.using(language):
+        assert len({i18n._(name) for name in names}) == len(names)
 
 
 def test_figures_and_code_carry_over(language):

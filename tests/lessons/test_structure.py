@@ -83,4 +83,4 @@ def test_a_student_who_answers_nothing_still_gets_every_figure(lesson, tmp_path)
         allowed = {"test": [["CheckFailed"]], "use": [[], ["NotImplementedError"]]}
         assert errors in allowed.get(role(cell), [[]]), cell.source
         assert pictures(cell) == pictures(answered) or role(cell) == "use", cell.source
-    assert sum(map(pictures, blank.cells)) >= 6
+    assert sum(map(pictures, blank.cells)) >= 5

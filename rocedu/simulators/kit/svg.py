@@ -40,6 +40,9 @@ def _element(shape: Shape) -> str:
         turn = f" transform='rotate({-shape.angle:g} {shape.x:.0f} {shape.y:.0f})'"
         place = f"x='{shape.x:.0f}' y='{shape.y + shape.drop:.0f}'" + turn * bool(shape.angle)
         place += f" font-size='{shape.fitted_size:.1f}'" * (shape.fitted_size < shape.size)
+        if shape.bold or len(shape.text) > 12:
+            # Without Arial, a browser falls back on a wider font than the layout allows for.
+            place += f" textLength='{shape.width:.0f}' lengthAdjust='spacingAndGlyphs'"
         return f"<text {place}>{escape(shape.text, quote=False)}</text>"
     if isinstance(shape, Path):
         return f"<path d='{_outline(shape.parts, closed=bool(shape.fill))}'/>"
