@@ -95,7 +95,7 @@ class Search:
                 self._on_grids(lambda score: (min(score), max(score)), (49, 99, 100, 199, 999)),
             ),
             common.assuming_unit(self)(
-                self.over(lambda score: [t for t in self._thresholds(score) if not t < 0])
+                self.over(lambda score: [t for t in self._thresholds(score) if not t < 0]),
             ),
             common.MERGES_CLOSE(
                 self.over(lambda score: [round(t, 6) for t in self._thresholds(score)]),

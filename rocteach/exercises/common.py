@@ -105,7 +105,8 @@ PERCENTAGE = Mistake(
     N_("a percentage"), N_("The result is 100 times too large. Should a share run to 100, or to 1?")
 )
 NO_BRACKETS = Mistake(
-    N_("brackets left out"), N_("Python divides before it adds. What is divided by what?")
+    N_("brackets left out"),
+    N_("Python multiplies and divides before it adds. What belongs in brackets?"),
 )
 ROUNDED = Mistake(
     N_("a rounded result"),

@@ -1,7 +1,6 @@
 """The mammography lab, where scikit-learn is allowed. No result depends on its version."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -162,12 +161,6 @@ def _on_grid(steps: int) -> Implementation:
     return _from(lambda y, score: [at(y, score, t) for t in one_per_gap(score, points)[::-1]])
 
 
-def _counted_strictly(y: Labels, score: Scores, target: float) -> int:
-    """The right threshold, without the healthy patients who score exactly that."""
-    short = [row.fp for row in table(y, score) if row.tpr < target]
-    return max(short, default=0)
-
-
 def _corners_only(y: Labels, score: Scores) -> list[Tally]:
     """Without the rows between two equal steps, as `roc_curve` gives them by default."""
     rows = table(y, score)
@@ -189,12 +182,20 @@ FALSE_ALARMS_AT_RECALL = Exercise(
             lambda y, score, target: false_alarms_at_recall(y, score, 0.9),
             lambda y, score, target: false_alarms_at_recall(y, score, 0.8),
         ),
-        replace(common.TIE_SPLIT, broad=True)(
+        # With `>` for `>=`, the result is that of a tie split with its sick cases first.
+        Mistake(
+            common.TIE_SPLIT.name,
+            N_("Some healthy cases score exactly the threshold. Do you count the whole tie?"),
+            broad=True,
+        )(
             lambda y, score, target: any_of(
                 [_reaching(walk(labels), target)[0].fp for labels in tie_orders(y, score)]
             )
         ),
-        common.STRICT(_counted_strictly),
+        Mistake(
+            N_("the index returned"),
+            N_("This is the place of the right threshold in a list. How many false alarms is it?"),
+        )(lambda y, score, target: sum(row.tpr < target for row in table(y, score))),
         Mistake(
             N_("rates for counts"), N_("This is a share. How many false alarms does it stand for?")
         )(_at_first(lambda c: c.fpr), _at_first(lambda c: 1 - c.precision)),

@@ -126,7 +126,7 @@ ACCURACY_AT = Exercise(
         )(measuring(lambda c: (c.tpr + 1 - c.fpr) / 2)),
         Mistake(
             N_("the share flagged"),
-            N_("This is the share of patients who are flagged. Where do you compare with `y`?"),
+            N_("This is the share who are flagged. Which two counts are right decisions?"),
         )(measuring(lambda c: (c.tp + c.fp) / c.n)),
     ],
     [

@@ -85,6 +85,7 @@ AUC_AREA = Exercise(
             lambda fpr, tpr: trapezoid(range(len(tpr)), tpr) / (len(tpr) - 1),
             lambda fpr, tpr: trapezoid(range(len(tpr)), tpr) / 10,
             lambda fpr, tpr: sum(tpr) / len(tpr),
+            lambda fpr, tpr: trapezoid([sorted(set(fpr)).index(x) / 10 for x in fpr], tpr),
         ),
         Mistake(
             N_("heights added, not averaged"),
@@ -216,6 +217,10 @@ def _offset(change: Callable[[int, int], float]) -> list[Implementation]:
     ]
 
 
+def _ranks_off_by(amount: float) -> list[Implementation]:
+    return _offset(lambda p, n: amount / n)
+
+
 def _order_as_ranks(start: int) -> Implementation:
     def wrong(y: Labels, score: Scores) -> object:
         if len(set(score)) < len(score):
@@ -239,7 +244,7 @@ AUC_RANKS = Exercise(
         Mistake(
             N_("ranks off by one"),
             N_("Your ranks and your formula count from different places. Is the lowest 0 or 1?"),
-        )(*_offset(lambda p, n: -1 / n), *_offset(lambda p, n: 1 / n)),
+        )(*(wrong for off in (-1, -0.5, 0.5, 1) for wrong in _ranks_off_by(off))),
         Mistake(
             N_("the sick counted against each other"),
             N_("A rank also counts the sick patients below. How much of the sum is due to them?"),

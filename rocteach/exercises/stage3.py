@@ -282,11 +282,26 @@ def _rates(rng: Random) -> ByAspect:
     }
 
 
+def _in_whole_people(town: int, cut: Callable[[float], int]) -> Implementation:
+    def wrong(tpr: float, fpr: float, prevalence: float) -> object:
+        counts = (town * prevalence * tpr, town * (1 - prevalence) * fpr)
+        if any(count and abs(count - round(count)) < 1e-6 for count in counts):
+            return ANYTHING  # `int` may give one less, by the order of the multiplications.
+        return cut(counts[0]) / sum(map(cut, counts))
+
+    return wrong
+
+
 PRECISION_FROM_RATES = Exercise(
     precision_from_rates,
     Cases(
         {
-            "ordinary": [(0.8, 0.1, 0.2), (0.9, 0.3, 0.1), (0.7, 0.2, 0.6)],
+            "ordinary": [
+                (0.8, 0.1, 0.2),
+                (0.9, 0.3, 0.1),
+                (0.7, 0.2, 0.6),
+                (0.777, 0.123, 0.00731),
+            ],
             "edges": [(0.5, 0.0, 0.1), (0.0, 0.2, 0.3), (1.0, 1.0, 0.25), (0.3, 0.7, 0.001)],
         },
         _rates,
@@ -316,6 +331,14 @@ PRECISION_FROM_RATES = Exercise(
         RECALL_FOR_PRECISION(lambda tpr, fpr, p: tpr),
         FALSE_ALARM_SHARE(then(precision_from_rates, lambda share: 1 - share)),
         *common.presentation(precision_from_rates),
+        common.ROUNDED(
+            *(_in_whole_people(10**n, cut) for n in (3, 4, 5, 6) for cut in (int, round))
+        ),
+        common.NO_BRACKETS(
+            lambda tpr, fpr, p: tpr * p / (tpr * p + fpr - p),
+            lambda tpr, fpr, p: tpr * p / tpr * p + fpr * (1 - p),
+            lambda tpr, fpr, p: tpr * p / (tpr * p) + fpr * (1 - p),
+        ),
     ],
     [
         N_("Imagine 1,000 people. How many are sick, and how many are healthy?"),

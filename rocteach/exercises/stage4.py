@@ -144,6 +144,11 @@ def first_with_recall(c: Tally, target: float) -> float:
     return -(c.tp + c.fp) if c.tpr >= target else BARRED
 
 
+def _short_as_nan(y: Labels, score: Scores, target: float) -> Pattern:
+    short = [t for t in score if at(y, score, t).tpr < target]
+    return like(score, short) if short else threshold_for_recall(y, score, target)
+
+
 THRESHOLD_FOR_RECALL = Exercise(
     threshold_for_recall,
     RECALLS,
@@ -159,6 +164,11 @@ THRESHOLD_FOR_RECALL = Exercise(
             N_("the first threshold with enough recall"),
             N_("You stop as soon as recall is high enough. Can precision rise again further down?"),
         )(Search(first_with_recall, ())),
+        Mistake(
+            N_("argmax landing on NaN"),
+            N_("A threshold that falls short wins. If it is NaN, what does argmax do?"),
+            broad=True,
+        )(_short_as_nan),
         Mistake(
             N_("the lowest threshold"),
             N_("Your threshold flags everybody. Of all with enough recall, which is most precise?"),
@@ -219,7 +229,10 @@ MIN_COST_THRESHOLD = Exercise(
             N_("never flagging everybody"),
             N_("Here it is cheapest to flag everybody. Does any of your thresholds do that?"),
         )(Search(_saving).over(lambda score: [math.inf, *_midpoints(score)])),
-        common.ASSUMES_UNIT(*(Search(_saving, extra=(top,)) for top in (1.0, 1.01, 2.0))),
+        common.ASSUMES_UNIT(
+            *(Search(_saving, extra=(top,)) for top in (1.0, 1.01, 2.0)),
+            Search(_saving).over(lambda score: [2 * max(score), *score]),
+        ),
         Mistake(
             N_("the formula for the search"),
             N_("The formula holds for calibrated scores only. What does each threshold cost here?"),

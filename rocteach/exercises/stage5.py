@@ -345,6 +345,11 @@ def _closed_bins(y: Labels, prob: Scores, n_bins: int) -> list[list[float]]:
     return _binned(*map(list, zip(*rows, strict=True)))
 
 
+def _in_order_of_arrival(y: Labels, prob: Scores, n_bins: int) -> list[list[float]]:
+    bins = [_bin(p, n_bins) for p in prob]
+    return _binned(y, prob, [bins.index(b) for b in bins])
+
+
 def _filling_with(value: float) -> Implementation:
     return _per_bin(lambda k, n, y, prob: (fmean(prob), fmean(y)) if y else (value, value))
 
@@ -445,6 +450,12 @@ RELIABILITY_POINTS = Exercise(
             N_("Your bins run from the lowest probability to the highest. Where should they run?"),
         )(_over_own_range),
         common.COUNTS_FOR_RATES(_per_bin(lambda k, n, y, p: (fmean(p), sum(y)) if y else None)),
+        Mistake(
+            common.ASSUMES_SORTED.name,
+            N_(
+                "The points are right, but in the order in which the patients came. Which is first?"
+            ),
+        )(_in_order_of_arrival),
         common.AXES_SWAPPED(then(reliability_points, lambda curve: curve[::-1])),
         common.CLASSES_SWAPPED(common.relabelling(reliability_points)),
         curves.TRANSPOSED(then(reliability_points, lambda curve: list(zip(*curve, strict=True)))),

@@ -85,6 +85,7 @@ def _costs(rng: Random) -> ByAspect:
     y, score = sample(rng)
     # With a healthy patient on top, dear false alarms make it cheapest to flag nobody.
     nobody = [([0, *y], [top, *score], 100, 1) for top in (1.0, rng.uniform(2, 900))]
+    nobody += [([0, *y], [top, *(s + top - 1 for s in score)], 100, 1) for top in (0.0, -3.0)]
     everybody = ([*y, 1], [*score, -rng.random()], 1, 100)
     return {**cases, "edges": [*cases["edges"], *nobody, everybody]}
 
@@ -109,6 +110,8 @@ COSTS = Cases(
             ([0, 1, 0], [0.9, 0.6, 0.2], 5, 1),
             ([0, 1, 0], [1.0, 0.6, 0.2], 5, 1),
             ([0, 0, 1], [250.0, -1.0, 3.0], 5, 1),
+            ([0, 0, 1], [-1.0, -2.0, -3.0], 5, 1),
+            ([0, 0, 1], [0.0, -2.0, -3.0], 5, 1),
             ([1, 0, 1], [0.8, 0.5, 0.0], 1, 5),
             ([1, 0, 0], [3.0, 2.0, -1.0], 1, 2),
             ([0, 1, 1, 0], [-4.0, -2.0, -1.5, -3.0], 1, 2),
