@@ -33,6 +33,13 @@ def _plain_errors() -> Iterator[None]:
     except (UserError, OSError) as error:
         typer.echo(f"Error: {error}", err=True)
         raise typer.Exit(1) from error
+    except UnicodeEncodeError as error:
+        typer.echo(
+            f"Error: Python is using the {error.encoding} encoding, which cannot spell "
+            f"{error.object!a}. Set the environment variable PYTHONUTF8=1, and run this again.",
+            err=True,
+        )
+        raise typer.Exit(1) from error
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})

@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -186,3 +188,12 @@ def test_the_demo_shows_every_status_and_overwrites_nothing(tmp_path, monkeypatc
     )
     said = capsys.readouterr().out
     assert "made-up" in said and str(classroom.output("stage1-report.html")) in said
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere, file names are always Unicode.")
+def test_a_locale_that_cannot_spell_a_name_is_explained(tmp_path):
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "rocteach", "demo", tmp_path]
+    done = subprocess.run(command, env=ascii_only, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "PYTHONUTF8=1" in done.stderr and "Traceback" not in done.stderr
