@@ -1,4 +1,4 @@
-"""What a student sees from `check`, `hint` and `predict`."""
+"""What a student sees from `check` and `hint`."""
 
 import re
 
@@ -6,7 +6,6 @@ import pytest
 
 import rocedu
 from rocedu import checking
-from rocedu.predictions import questions
 from rocteach.exercises import EXERCISES
 from tests.checks.bank import run
 from tests.checks.test_mutants import SOLUTIONS
@@ -80,16 +79,3 @@ def test_hints_come_one_at_a_time_and_hold_no_line_of_the_solution(name, capsys,
     code = re.search("BEGIN SOLUTION\n(.*)### END", SOLUTIONS[name], re.DOTALL)[1]
     lines = [line.strip().removeprefix("return ") for line in code.splitlines()]
     assert not [line for line in lines if len(line) > 12 and line in said]
-
-
-@pytest.mark.parametrize("key", questions("en"))
-def test_a_prediction_explains_only_the_choice_that_was_made(key, capsys):
-    asked = questions("en")[key]
-    for choice in ["?", "", "z", *asked["options"]]:
-        assert rocedu.predict(key, choice) is None
-        said = capsys.readouterr().out
-        if choice in asked["options"]:
-            assert re.sub("[*`]", "", asked["options"][choice]["why"]) in said.replace("*", "")
-            assert ("is right" in said.splitlines()[0]) == (choice == asked["right"])
-        else:
-            assert said.startswith("No prediction yet.") and len(said.splitlines()) == 2

@@ -1,14 +1,13 @@
-"""What the by-hand results, figures and predictions show."""
+"""What the by-hand results and figures show."""
 
 import re
 
 import numpy as np
 import pytest
 from hypothesis import given
-from IPython import display
 
 import rocedu
-from rocedu import plots, predictions
+from rocedu import plots
 from tests.core.strategies import cases
 
 PATIENTS = rocedu.load_patients()
@@ -72,26 +71,3 @@ def test_the_cost_curve_is_right_between_the_scores():
     curve = plots.cost_curve([1, 0, 1], [3, 2, 1], 1, 10).lines[0]
     x, cost = curve.get_path().vertices.T
     assert np.interp([3.01, 2.5, 1.5, 0.99], x[::-1], cost[::-1]).tolist() == [20, 10, 11, 1]
-
-
-@pytest.fixture
-def shown(monkeypatch):
-    bundles = []
-    monkeypatch.setattr(display, "display", lambda bundle, raw: bundles.append(bundle))
-    return bundles
-
-
-@pytest.mark.parametrize("choice", ["?", "", "z", "the stamp", None])
-def test_no_explanation_comes_before_a_choice(shown, choice):
-    rocedu.predict("rubber_stamp", choice)
-    assert shown[0]["text/plain"].startswith("No prediction yet.")
-    assert "90%" not in str(shown)
-
-
-@pytest.mark.parametrize("typed", ["{}", " {} ", "({})", "{}) the stamp", "{}."])
-def test_the_explanation_speaks_to_the_choice(shown, typed):
-    asked = predictions.questions("en")["rubber_stamp"]
-    for letter, option in asked["options"].items():
-        rocedu.predict("rubber_stamp", typed.format(letter.upper()))
-        assert shown[-1]["text/plain"].endswith(option["why"])
-        assert ("is right." in shown[-1]["text/plain"]) == (letter == asked["right"])
