@@ -140,7 +140,8 @@ class Marker:
     def _added(self, test: Test, before: list[Step], names: list[str], program: list[Step]) -> Part:
         log = Log()
         if broken := next(filter(None, map(self.work.syntax_error, names)), None):
-            log.remarks += [_(STOPS["syntax error"]), broken.statement.error]
+            reason = STOPS["syntax error"]  # Inside _(), Babel may take the key for a message.
+            log.remarks += [_(reason), broken.statement.error]
             return Part(0, log=log)
         with loaded(self.launcher, self.work, names, program, [], log) as process:
             connection = Connection(process)

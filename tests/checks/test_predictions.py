@@ -1,6 +1,7 @@
 import pytest
 
 import rocedu
+from rocedu.i18n import languages
 from rocedu.predictions import questions
 
 
@@ -19,3 +20,9 @@ def test_the_explanation_speaks_to_the_choice(typed, capsys):
             verdict, why = capsys.readouterr().out.splitlines()
             assert why == option["why"].replace("`", "")
             assert ("is right." in verdict) == (letter == asked["right"])
+
+
+@pytest.mark.parametrize("language", languages())
+def test_explanations_hold_no_markdown_that_would_show_as_typed(language):
+    options = [o for asked in questions(language).values() for o in asked["options"].values()]
+    assert options and [o["why"] for o in options if set(o["why"]) & set("*$")] == []
