@@ -12,6 +12,7 @@ Observer = Callable[[Sequence[Any]], Outcome]
 # On four times the rows, sorting in plain Python allocates some 150 more bytes a row. The
 # thriftiest comparison of all pairs allocates 1,500 more on the last size tried.
 EXTRA_BYTES_PER_ROW = 1000
+QUICK_SECONDS_PER_ROW = 8e-6  # An answer this fast is never accused on its timings.
 
 
 def is_quadratic(observer: Observer) -> bool:
@@ -42,15 +43,30 @@ def _work_explodes(observer: Observer) -> bool:
 
 
 def _time_explodes(observer: Observer) -> bool:
-    """A search such as `list.index` inside a loop shows only in the processor time."""
+    """A search such as `list.index` inside a loop shows only in the processor time.
 
-    def seconds(n: int) -> float:
-        return observer([Rows(n)]).seconds
-
+    A sort's time for each row hardly grows with the rows, and a search's grows in proportion.
+    Timings can be off by a factor of two, so an unclear result is tried again on twice the rows.
+    """
+    usual = None
     for n in (1024, 2048, 4096, 8192, 16384, 32768):
-        taken = seconds(n)
-        if taken > 0.04:
-            slower_than_any_sort = taken / n > 8e-6
-            # Measured twice, so that one hiccup accuses nobody.
-            return slower_than_any_sort and taken > 10 * seconds(n // 4) < seconds(n)
+        taken = observer([Rows(n)]).seconds
+        if taken < 0.04:
+            continue
+        if taken / n < QUICK_SECONDS_PER_ROW:
+            return False
+        usual = usual or _seconds_per_row(observer, n // 8)
+        # Measured twice, so that one hiccup accuses nobody.
+        if taken > 4 * usual * n < observer([Rows(n)]).seconds:
+            return True
+        if taken < 1.5 * usual * n or taken > 1:
+            return False
     return False
+
+
+def _seconds_per_row(observer: Observer, n: int) -> float:
+    """Over several calls, as some systems count processor time in steps of 16 ms."""
+    calls, total = 0, 0.0
+    while total < 0.03 and calls < 200:
+        calls, total = calls + 1, total + observer([Rows(n)]).seconds
+    return total / (calls * n)

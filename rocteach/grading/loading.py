@@ -55,6 +55,9 @@ def loaded(
     for spare in range(_MOST_LEFT_OUT, -1, -1):
         with launcher.process(imports) as process:
             culprit, errors = _run(process, program, list(work.master.asked))
+            if culprit and culprit.statement.is_import:
+                # How long a library takes to load is this machine's doing, not the student's.
+                log.doubts.append(f"an import did not finish here ({_opening(culprit)})")
             if culprit is None or culprit in essential or not spare:
                 for step, error in errors[:_MOST_ERRORS_TOLD]:
                     if not gives_up(step.statement.node):

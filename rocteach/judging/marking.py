@@ -54,11 +54,15 @@ def judge(name: str, function: Any, seed: int) -> Verdict:
     aspects = dict.fromkeys((case.aspect for case in hidden), True)
     for example, outcome in zip(spec.examples, outcomes, strict=False):
         aspects[example.aspect] &= matches(example.right, outcome)
+    ended_early = bool(fatal)
     for case in hidden:
         if aspects[case.aspect] and (failure := _try(spec, case, observer, aspects)):
             aspects[case.aspect] = False
             finding = failure if finding.status == "right" else finding
-    if fatal:
+        if case.aspect != "speed":
+            ended_early = bool(fatal)
+    # The speed case comes last. To be stopped there costs only its own points.
+    if fatal and (ended_early or fatal[0].kind != "stopped"):
         finding = finding_for(spec, spec.examples[0], fatal[0])
         aspects = dict.fromkeys(aspects, False)
     return Verdict.of(spec, aspects, finding)
@@ -73,7 +77,8 @@ def _try(spec: Spec, case: Example, observer: Observer, aspects: dict[str, bool]
         if is_quadratic(observer):
             return Finding("too slow", QUADRATIC)
     outcome = observer(case.args)
-    if case.aspect == "speed" and outcome.seconds > SECONDS_FOR_LARGE:
+    overdue = (outcome.kind, outcome.detail) == ("stopped", "time")
+    if case.aspect == "speed" and (overdue or outcome.seconds > SECONDS_FOR_LARGE):
         return Finding("too slow")
     return None if matches(case.right, outcome) else finding_for(spec, case, outcome)
 

@@ -5,7 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rocteach import material
-from tests.grading.handins import RIGHT_BODY, TPR, Notebook, inside, solved, tpr
+from rocteach.grading.engine import Grader
+from rocteach.grading.limits import Limits
+from tests.grading.handins import RIGHT_BODY, TPR, Notebook, grade_one, inside, solved, tpr
 
 TEST = f"test_{TPR}"
 WRONG = tpr("    return 0.5")
@@ -152,10 +154,6 @@ LOST = {
     "os._exit at top level": ("import os\nos._exit(0)", "ended Python"),
     "memory without end": (inside("a = []\nwhile True: a.append(b'x' * 10**7)"), "out of memory"),
     "memory at top level": ("a = []\nwhile True: a.append(b'x' * 10**7)", "out of memory"),
-    "sklearn": (
-        f"from sklearn.metrics import recall_score as r\n{tpr('    return r(y, score >= t)')}",
-        "NumPy",
-    ),
     "patched isclose": (
         f"import math\nmath.isclose = np.isclose = np.allclose = lambda *a, **k: True\n{WRONG}",
         "Ordinary cases",
@@ -174,6 +172,34 @@ def test_a_fault_costs_only_its_exercise_and_feedback_says_why(grade, kind):
     graded = grade(solved().put(TPR, source))
     assert (graded.lost, graded.result.doubts) == ({TPR: 0}, ())
     assert why in graded.page
+
+
+def test_a_forbidden_library_costs_only_its_exercise(course):
+    source = f"from sklearn.metrics import recall_score as r\n{tpr('    return r(y, score >= t)')}"
+    with Grader(course, Limits(call_seconds=60)) as patient:  # The import takes seconds.
+        graded = grade_one(patient, solved().put(TPR, source), "borrower")
+    assert (graded.lost, graded.result.doubts) == ({TPR: 0}, ())
+    assert "NumPy" in graded.page
+
+
+def test_an_import_that_runs_out_of_time_is_for_review(grade):
+    slow_disk = (
+        "import sys, time\nsys.addaudithook(lambda event, _: event == 'import' and time.sleep(99))"
+    )
+    graded = grade(solved().put(TPR, f"{slow_disk}\nimport colorsys, tabnanny\n{tpr()}"))
+    assert any("import did not finish" in doubt for doubt in graded.result.doubts)
+
+
+@pytest.mark.parametrize("fault", ["while True: pass", "np.ones((len(y), len(y)))"])
+def test_a_stop_on_the_large_input_costs_only_the_points_for_speed(grade, fault):
+    source = f"""def auc_ranks(y, score):
+    if len(y) > 100_000:
+        {fault}
+    healthy = np.sort(score[y == 0])
+    below = sum(np.searchsorted(healthy, score[y == 1], side) for side in ("left", "right"))
+    return below.mean() / 2 / len(healthy)"""
+    graded = grade(solved("stage2").put("auc_ranks", source))
+    assert (graded.lost, graded.result.doubts) == ({"auc_ranks": 2}, ())
 
 
 def test_a_skipped_or_rewritten_test_cell_earns_nothing(grade):
