@@ -15,6 +15,8 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import BrowserContext, Locator, Page, expect, sync_playwright
 
+from tests.listening import is_listening
+
 PATIENCE = 180  # seconds; only a failure waits this long
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _OFFLINE = [
@@ -135,7 +137,8 @@ def _address(server: subprocess.Popen, runtime: Path, log: Path) -> str:
     deadline = time.monotonic() + PATIENCE
     while server.poll() is None and time.monotonic() < deadline:
         for file in runtime.glob("jpserver-*.json"):
-            if (text := file.read_text(encoding="utf-8")).endswith("}"):
-                return json.loads(text)["url"]
+            text = file.read_text(encoding="utf-8")
+            if text.endswith("}") and is_listening(url := json.loads(text)["url"]):
+                return url
         time.sleep(0.1)
     raise RuntimeError(f"JupyterLab did not start:\n{log.read_text(encoding='utf-8')}")

@@ -12,6 +12,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from websocket import create_connection
 
+from tests.listening import is_listening
+
 _direct = build_opener(ProxyHandler({}))
 
 
@@ -62,7 +64,7 @@ def started(command, folder, environment):
     try:
         deadline = time.monotonic() + 180
         address = re.compile(rb"http://127\.0\.0\.1:%d/\S+(?=\s)" % port)
-        while not (found := address.search(log.read_bytes())):
+        while not ((found := address.search(log.read_bytes())) and is_listening(found[0].decode())):
             assert process.poll() is None and time.monotonic() < deadline, log.read_bytes()
             time.sleep(0.1)
         yield Lab(found[0].decode())
