@@ -1,0 +1,59 @@
+"""The subcommands that make a course, and what it hands out."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from rocteach.cli.common import CourseFolder, Language, plain_errors
+
+app = typer.Typer()
+
+
+@app.command()
+def init(directory: Annotated[Path, Argument(help="The course folder to make.")]) -> None:
+    """Make an nbgrader course folder with every assignment, ready to grade."""
+    from rocteach.course.creating import init
+
+    with plain_errors():
+        root = init(directory).root
+    typer.echo(f"The course is ready. Give students the notebooks in {root / 'release'}.")
+    typer.echo("Keep the rest of the folder private: it holds the solutions, and will hold marks.")
+
+
+@app.command()
+def links(
+    repository: Annotated[str, Argument(help="Your GitHub repository: owner/name, or its URL.")],
+    branch: Annotated[str | None, Option(help="Its branch, if not main.")] = None,
+    folder: Annotated[str | None, Option(help="The notebooks' folder, if not release.")] = None,
+    language: Language = "en",
+) -> None:
+    """Write "Open in Colab" links to the released notebooks, as Markdown."""
+    from rocteach.links import links
+
+    with plain_errors():
+        typer.echo(links(repository, branch, folder, language))
+
+
+@app.command()
+def quiz(
+    directory: Annotated[Path, Argument(help="The folder to write to.")],
+    format: Annotated[str, Option(help="moodle, canvas or paper.")],
+    course: CourseFolder = Path("."),
+    variants: Annotated[int, Option(metavar="N", help="How many of each question.")] = 30,
+    language: Language = "en",
+    last_stage: Annotated[
+        int | None, Option(metavar="N", help="Leave out the questions of later stages.")
+    ] = None,
+) -> None:
+    """Write the quiz's questions as a bank for Moodle or Canvas, or as exams to print."""
+    from rocteach.course.folder import Course
+    from rocteach.course.seed import bank_value
+    from rocteach.questions.exporting import LAST_STAGE, export
+
+    with plain_errors():
+        value = bank_value(Course.open(course).root)
+        last = LAST_STAGE if last_stage is None else last_stage
+        for path in export(directory, value, format, variants, language, last):
+            typer.echo(path)
