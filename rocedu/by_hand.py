@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from rocedu import markup, style
 from rocedu.classes import ClassNames
 from rocedu.counting import Counts, count
-from rocedu.formatting import share, threshold_text
+from rocedu.formatting import decimal_marks, share, threshold_text
 from rocedu.i18n import _, whole
 from rocedu.inputs import labels_and_scores
 
@@ -38,7 +38,7 @@ class ThresholdTable(Counts):
 
     def _cells(self) -> tuple[list[str], list[list[str]], str]:
         shown = np.unique(np.linspace(0, len(self) - 1, MOST_ROWS).round().astype(int))
-        names = [_("above all"), *map(self.threshold_text, shown[1:])]
+        names = [_("above all"), *(decimal_marks(self.threshold_text(r)) for r in shown[1:])]
         classes = ClassNames.of(self._class_names)
         header = [_("threshold"), _("newly flagged"), "TP", "FP", "FN", "TN", "TPR", "FPR"]
         counts, rates = (self.tp, self.fp, self.fn, self.tn), (self.tpr, self.fpr)
@@ -46,7 +46,7 @@ class ThresholdTable(Counts):
         rows = [
             [name, _newcomers(sick[i], healthy[i], classes)]
             + [whole(column[row]) for column in counts]
-            + [share(column[row], 3) for column in rates]
+            + [decimal_marks(share(column[row], 3)) for column in rates]
             for i, (name, row) in enumerate(zip(names, shown, strict=True))
         ]
         note = _("{shown} of {total} rows, evenly spaced.").format(
@@ -144,7 +144,10 @@ def auc_by_hand(
         tied=whole(tied),
         value=counts.auc,
     )
-    lines = [(_("AUC as an area:"), f"{area} = {counts.auc:.4g}"), (_("AUC as pairs:"), pairs)]
+    lines = [
+        (_("AUC as an area:"), decimal_marks(f"{area} = {counts.auc:.4g}")),
+        (_("AUC as pairs:"), decimal_marks(pairs)),
+    ]
     return Working(counts.auc, lines, ("auc_area_strips", "pair_grid"), cases, class_names)
 
 
@@ -156,7 +159,7 @@ def ap_by_hand(
     counts = count(*cases)
     ClassNames.of(class_names)
     total = _sum_of_strips(np.diff(counts.tp), counts.positives, counts.precision[1:])
-    lines = [(_("Average precision:"), f"{total} = {counts.ap:.4g}")]
+    lines = [(_("Average precision:"), decimal_marks(f"{total} = {counts.ap:.4g}"))]
     return Working(counts.ap, lines, ("ap_area",), cases, class_names)
 
 

@@ -1,12 +1,29 @@
 """Thresholds and shares as text that keeps their meaning."""
 
 import math
+import re
 from decimal import ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 
 from rocedu.counting import Counts
+from rocedu.i18n import _
 
 # Under this, two decimals would be off by more than a tenth of the share itself.
 SMALL_SHARE = 0.05
+# Code in backticks, or a decimal number that is not part of a name (v1.2) or a version (1.2.3).
+_CODE_OR_NUMBER = re.compile(r"`[^`]*`|(?<![\w.])(?P<whole>\d+)\.(?P<decimals>\d+)(?!\.?\d)")
+
+
+def decimal_marks(text: str) -> str:
+    """Plain text with the language's decimal mark: "AUC 0.86" is "AUC 0,86" in Portuguese.
+
+    Code in backticks keeps its points. Apply this last, to text that is about to be shown.
+    """
+    # Translators: how your language writes a half. Change only the mark after the 0.
+    mark = _("0.5")[1:-1]
+    return _CODE_OR_NUMBER.sub(
+        lambda found: found["whole"] + mark + found["decimals"] if found["whole"] else found[0],
+        text,
+    )
 
 
 def threshold_text(counts: Counts, t: float) -> str:

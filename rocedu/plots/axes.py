@@ -11,6 +11,7 @@ from matplotlib.patheffects import AbstractPathEffect, withStroke
 from rocedu import style
 from rocedu.classes import ClassNames
 from rocedu.i18n import _
+from rocedu.plots.decimals import use_decimal_mark
 
 SQUARE = (4.3, 4.1)
 WIDE = (7.0, 3.0)
@@ -73,6 +74,7 @@ def ready(ax: Axes | None, size: tuple[float, float] = SQUARE) -> Axes:
     ax.spines[["left", "bottom"]].set_color(style.MUTED)
     ax.tick_params(color=style.MUTED, labelsize=SMALL_TEXT)
     ax.set_axisbelow(True)
+    use_decimal_mark(ax)
     return ax
 
 
