@@ -41,7 +41,7 @@ def build(root: Path, only: Sequence[str] = (), say: Callable[[str], None] = pri
         raise UserError(f"No assignment {', '.join(unknown)}. There are: {', '.join(masters)}.")
     for assignment in only or masters:
         if undefined := set(masters[assignment].exercises) - set(EXERCISES):
-            raise UserError(f"{assignment}: define {min(undefined)} in rocteach/exercises/ too.")
+            raise UserError(f"{assignment}: define {min(undefined)} in its exercises.py too.")
         _write(root, assignment, masters[assignment].notebook, masters[assignment].quoted)
         say(f"Built {assignment}")
 

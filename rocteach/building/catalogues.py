@@ -1,8 +1,8 @@
-"""Translations: one folder of gettext files per language, such as `notebooks/pt_BR/`.
+"""Translations: gettext files, keyed by the English, so that they stop matching when it changes.
 
-Each lesson has its own file, keyed by the English text, so a translation stops matching when
-its English changes. `messages.po` holds what students read from code. The quiz has two files of
-its own: `quiz.po` for what is asked, and `questions.po` for what no release may carry.
+A lesson's are beside what they translate, as `lesson.pt_BR.po`. The rest are in a folder such as
+`notebooks/pt_BR/`. There `messages.po` holds what students read from the packages. The quiz has
+two files: `quiz.po` for what is asked, and `questions.po` for what no release may carry.
 """
 
 import re
@@ -29,7 +29,7 @@ _APART = {
     "rocteach/building/quiz.py": "questions",
 }
 # The code whose messages a notebook shows. Those of the exercises reach it through their checks.
-_RELEASED = ("rocedu/", "rocteach/exercises/")
+_RELEASED = ("rocedu/", "rocteach/exercises/", "notebooks/")
 _FIELD = re.compile(r"\{[^{}]*\}")
 
 
@@ -37,8 +37,17 @@ def languages(root: Path) -> list[str]:
     return sorted(path.parent.name for path in (root / "notebooks").glob(f"*/{MESSAGES}.po"))
 
 
+def path_of(root: Path, language: str, part: str) -> Path:
+    """The file of a catalogue, such as "messages" or a lesson's "lab/slides"."""
+    if "/" in part:
+        return root / "notebooks" / f"{part}.{language}.po"
+    return root / "notebooks" / language / f"{part}.po"
+
+
 def part_of(file: str) -> str:
     """The name of the catalogue for the messages in a file such as `rocedu/style.py`."""
+    if file.startswith("notebooks/"):
+        return file.removeprefix("notebooks/").removesuffix(".py")
     return next((part for start, part in _APART.items() if file.startswith(start)), MESSAGES)
 
 
@@ -50,7 +59,7 @@ def english(root: Path) -> dict[str, Catalog]:
         for text in texts(cell):
             about = [] if cell.kind == "markdown" else ["In a code cell."]
             parts[cell.part].add(text, auto_comments=about)
-    for package in ("rocedu", "rocteach"):
+    for package in ("rocedu", "rocteach", "notebooks"):
         found = extract_from_dir(root / package, comment_tags=["Translators:"])
         for file, _line, message, comments, _context in found:
             place = f"{package}/{Path(file).as_posix()}"
@@ -59,7 +68,7 @@ def english(root: Path) -> dict[str, Catalog]:
 
 
 def read(root: Path, language: str, part: str) -> Catalog:
-    path = root / "notebooks" / language / f"{part}.po"
+    path = path_of(root, language, part)
     if not path.exists():
         return Catalog(language)
     with path.open(encoding="utf-8-sig") as file:
@@ -85,7 +94,7 @@ def update(root: Path, language: str) -> str:
     for part, template in english(root).items():
         catalogue = read(root, language, part)
         catalogue.update(template, update_creation_date=False)
-        path = root / "notebooks" / language / f"{part}.po"
+        path = path_of(root, language, part)
         path.parent.mkdir(exist_ok=True)
         write(catalogue, path)
     return language
@@ -102,8 +111,9 @@ def problems(root: Path, language: str) -> list[str]:
     for part, template in english(root).items():
         catalogue = read(root, language, part)
         for wanted in template:
-            if wanted.id and (problem := _problem(wanted, catalogue.get(wanted.id), part)):
-                found.append(f"notebooks/{language}/{part}.po: {problem}: {wanted.id!r:.70}")
+            if wanted.id and (problem := _problem(wanted, catalogue.get(wanted.id))):
+                file = path_of(Path(), language, part).as_posix()
+                found.append(f"{file}: {problem}: {wanted.id!r:.70}")
     return found
 
 
@@ -112,18 +122,18 @@ def usable(root: Path, language: str, part: str) -> dict[str, str]:
     return {
         str(message.id): str(message.string)
         for message in read(root, language, part)
-        if message.id and not _problem(message, message, part)
+        if message.id and not _problem(message, message)
     }
 
 
-def _problem(wanted: Message, given: Message | None, part: str) -> str | None:
+def _problem(wanted: Message, given: Message | None) -> str | None:
     strings = _forms(given.string or "") if given else [""]
     if not given or not all(strings):
         return "not translated"
     if given.fuzzy:
         return "older than its English (fuzzy)"
     # In Markdown, braces are LaTeX. Elsewhere they are code, which must stay as it is.
-    if part in (MESSAGES, *_APART.values()) or wanted.auto_comments:
+    if wanted.locations or wanted.auto_comments:
         fields = [set(_FIELD.findall(text)) for text in _forms(wanted.id)]
         if any(set(_FIELD.findall(text)) not in fields for text in strings):
             return "its {fields} differ from the English"
@@ -139,6 +149,10 @@ def compile_messages(root: Path, language: str) -> None:
     folder = root / "rocedu" / "generated" / "locale" / language / "LC_MESSAGES"
     folder.mkdir(parents=True, exist_ok=True)
     messages, quiz = (read(root, language, part) for part in (MESSAGES, QUIZ))
+    for lesson in lesson_names(root):
+        for message in read(root, language, f"{lesson}/exercises"):
+            if message.id:
+                messages[message.id] = message
     released = [m for m in messages if any(file.startswith(_RELEASED) for file, _ in m.locations)]
     _compile(messages, messages, folder / "rocedu.mo")
     _compile(messages, released, folder / "released.mo")
@@ -146,7 +160,7 @@ def compile_messages(root: Path, language: str) -> None:
 
 
 def _compile(catalogue: Catalog, messages: Iterable[Message], path: Path) -> None:
-    sound = [m for m in messages if not _problem(m, m, MESSAGES)]
+    sound = [m for m in messages if not _problem(m, m)]
     with path.open("wb") as file:
         mofile.write_mo(file, _Undated(catalogue, sound))
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import jupytext
 
 from rocteach.errors import UserError
+from rocteach.lessons import lessons
 
 ROLES = ("setup", "identity", "predict", "answer", "use", "written")
 
@@ -32,32 +33,36 @@ class Cell:
 
 
 def lesson_names(root: Path) -> list[str]:
-    return sorted(path.stem for path in (root / "notebooks").glob("*.md"))
+    return list(lessons(root))
 
 
 def read_lesson(root: Path, name: str) -> list[Cell]:
     """The lesson's cells, with the common opening after its title and the closing at its end."""
-    folder = root / "notebooks"
-    title, *body = _read(folder / f"{name}.md", name)
-    opening, closing = (_read(folder / "common" / f"{n}.md", "common") for n in ("open", "close"))
+    title, *body = _read(lessons(root)[name].text, name, f"{name}/lesson")
+    opening, closing = _read_common(root, "open"), _read_common(root, "close")
     cells = [title, *opening, *body, *closing]
     for key, n in Counter(cell.key for cell in cells).items():
         if n > 1:
-            raise UserError(f"notebooks/{name}.md has {n} cells called {key!r}. Rename one.")
+            raise UserError(f"notebooks/{name}/lesson.md has {n} cells called {key!r}. Rename one.")
     return cells
 
 
-def _read(path: Path, part: str) -> list[Cell]:
+def _read_common(root: Path, name: str) -> list[Cell]:
+    path = root / "notebooks" / "common" / f"{name}.md"
+    return _read(path.read_text(encoding="utf-8-sig"), name, "common")
+
+
+def _read(text: str, title: str, part: str) -> list[Cell]:
     cells = []
     seen: Counter[str] = Counter()
-    for cell in jupytext.read(path, fmt="md").cells:
+    for cell in jupytext.reads(text, fmt="md").cells:
         role, name = cell.metadata.get("role", ""), cell.metadata.get("name", "")
         if role and role not in ROLES:
-            raise UserError(f"{path.name}: unknown role {role!r}. Use one of {', '.join(ROLES)}.")
+            raise UserError(f"{title}: unknown role {role!r}. Use one of {', '.join(ROLES)}.")
         if role == "answer":
-            name = _function_name(cell.source, path)
+            name = _function_name(cell.source, title)
         seen[cell.source] += 1
-        plain = f"{path.name}\n{seen[cell.source]}\n{CLAIM.sub('', cell.source)}"
+        plain = f"{title}.md\n{seen[cell.source]}\n{CLAIM.sub('', cell.source)}"
         key = f"{role}-{name}".rstrip("-")
         if role in ("", "use"):
             key = hashlib.sha256(plain.encode()).hexdigest()[:10]
@@ -65,8 +70,8 @@ def _read(path: Path, part: str) -> list[Cell]:
     return cells
 
 
-def _function_name(source: str, path: Path) -> str:
+def _function_name(source: str, title: str) -> str:
     defined = re.search(r"^def (\w+)", source, re.MULTILINE)
     if not defined:
-        raise UserError(f"{path.name}: this answer cell defines no function:\n{source}")
+        raise UserError(f"{title}: this answer cell defines no function:\n{source}")
     return defined[1]

@@ -115,4 +115,4 @@ def check(lesson: str, cells: list[Cell]) -> None:
             call = CLAIM.findall(found[0])[0]
             problems.append(f"{call} comes to {exact:.1f}, so write {due} in place of {stated}")
     if problems:
-        raise UserError(f"notebooks/{lesson}.md: {'; '.join(problems)}.")
+        raise UserError(f"notebooks/{lesson}/lesson.md: {'; '.join(problems)}.")

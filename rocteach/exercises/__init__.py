@@ -1,19 +1,18 @@
-"""Every exercise of the course. To add one, define an `Exercise` in its lesson's module."""
+"""What exercises are made of. Each lesson defines its own, in its folder's `exercises.py`."""
 
-from importlib import import_module
-from pkgutil import iter_modules
+import runpy
 
 from rocteach.exercises.model import Exercise
+from rocteach.lessons import lessons
 
 __all__ = ["EXERCISES", "Exercise"]
 
-_FIRST = ["stage1", "stage2", "stage3", "stage4", "lab"]
-_STAGES = [module.name for module in iter_modules(__path__) if module.name.startswith("stage")]
-_LESSONS = dict.fromkeys(_FIRST + _STAGES)
+_FILES = [lesson.folder / "exercises.py" for lesson in lessons().values()]
 
 EXERCISES: dict[str, Exercise] = {
     exercise.name: exercise
-    for lesson in _LESSONS
-    for exercise in vars(import_module(f"{__name__}.{lesson}")).values()
+    for path in _FILES
+    if path.exists()
+    for exercise in runpy.run_path(str(path), run_name=f"{__name__}.lesson").values()
     if isinstance(exercise, Exercise)
 }

@@ -51,11 +51,12 @@ def load_guide(course: Course, master: Master, grade_id: str) -> Guide:
 
 
 def _find(course: Course, master: Master, grade_id: str) -> Path | None:
-    names = [f"{master.lesson}-{grade_id}.md"]
+    endings = [f"-{grade_id}.md"]
     if role_of(master.notebook.cells[master.written[grade_id]]) == "written":
-        names.append(f"{master.lesson}.md")
-    folders = [course.root / "guides", material.ROOT / "notebooks" / "guides"]
-    paths = (folder / name for folder in folders for name in names)
+        endings.append(".md")
+    ours = material.ROOT / "notebooks" / master.lesson
+    paths = [course.root / "guides" / f"{master.lesson}{ending}" for ending in endings]
+    paths += [ours / f"guide{ending}" for ending in endings]
     return next((path for path in paths if path.is_file()), None)
 
 

@@ -64,7 +64,7 @@ def test_the_network_and_our_files_are_reachable_only_without_bubblewrap(
         course.root / ".rocteach" / "seed",
         material.notebook_path(course.root, "source", "stage1"),
         material.notebook_path(material.ROOT, "solutions", "stage1"),
-        material.ROOT / "notebooks" / "stage1.md",
+        material.ROOT / "notebooks" / "stage1" / "lesson.md",
         Path(rocteach.__file__).parent / "exercises" / "stage1.py",
     ]
     with socket.create_server(("127.0.0.1", 0), backlog=200) as listener:

@@ -32,8 +32,8 @@ Vote <b>first</b>.
 
 def built(folder, data):
     """The page that comes of a deck's file."""
-    (folder / "notebooks" / "slides").mkdir(parents=True, exist_ok=True)
-    (folder / "notebooks" / "slides" / "stage1.md").write_bytes(data)
+    (folder / "notebooks" / "stage1").mkdir(parents=True, exist_ok=True)
+    (folder / "notebooks" / "stage1" / "slides.md").write_bytes(data)
     edition = Edition(ROOT, "en", folder, ["stage1"])
     write_deck(edition, "stage1", read_deck(folder, "stage1"), Outputs({}, {}, {}))
     return (folder / "slides" / "stage1.html").read_text(encoding="utf-8")
@@ -86,7 +86,7 @@ def test_a_deck_reads_the_same_however_it_was_saved(tmp_path, saved):
     ],
 )
 def test_a_slip_in_a_deck_is_named_with_its_line(tmp_path, right, wrong, said):
-    with pytest.raises(UserError, match=f"notebooks/slides/stage1.md, {said}"):
+    with pytest.raises(UserError, match=f"notebooks/stage1/slides.md, {said}"):
         built(tmp_path, DECK.replace(right, wrong).encode())
 
 

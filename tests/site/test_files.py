@@ -107,7 +107,7 @@ def texts(name, data):
 def secrets():
     """Each solution, each sentence of a model answer or a marking guide, and the hidden tests."""
     found = {"hidden test": "import hidden_test"}
-    prose = {path.name: path.read_text("utf-8") for path in ROOT.glob("notebooks/guides/**/*.md")}
+    prose = {str(path): path.read_text("utf-8") for path in ROOT.glob("notebooks/*/guide*.md")}
     for path in ROOT.glob("source/*/*.ipynb"):
         for cell in nbformat.read(path, 4).cells:
             for part in re.findall(r"BEGIN SOLUTION(.*?)#* *END SOLUTION", cell.source, re.DOTALL):
@@ -133,7 +133,7 @@ def leaks(files):
 
 
 def test_no_file_holds_a_solution_a_hidden_test_or_a_marking_guide(site):
-    assert list(ROOT.glob("notebooks/guides/**/*.md"))
+    assert list(ROOT.glob("notebooks/*/guide*.md"))
     runtime = site.folder / "shared" / "python"
     files = [p for p in site.folder.rglob("*") if p.is_file() and not p.is_relative_to(runtime)]
     assert leaks(files) == set()

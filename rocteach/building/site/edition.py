@@ -23,9 +23,7 @@ def subfolder(language: str) -> str:
 
 
 def lessons_in_order(root: Path) -> list[str]:
-    """The order to take them in: the lab follows stage 4, as the later stages build on it."""
-    places = {name: "stage4 lab" if name == "lab" else name for name in lesson_names(root)}
-    return sorted(places, key=lambda name: (not places[name].startswith("stage"), places[name]))
+    return lesson_names(root)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""Read the decks in `notebooks/slides/` and the site's own pages in `notebooks/site/`.
+"""Read the decks in the lessons' folders and the site's own pages in `notebooks/site/`.
 
 Both are Markdown with Python fences and `::marks`, as `docs/site.md` describes.
 """
@@ -46,7 +46,7 @@ class Block:
 
 
 def deck_names(root: Path) -> list[str]:
-    return sorted(path.stem for path in (root / "notebooks" / "slides").glob("*.md"))
+    return sorted(path.parent.name for path in (root / "notebooks").glob("*/slides.md"))
 
 
 def page_names(root: Path) -> list[str]:
@@ -54,7 +54,7 @@ def page_names(root: Path) -> list[str]:
 
 
 def read_deck(root: Path, lesson: str) -> list[Block]:
-    return _read(root, f"notebooks/slides/{lesson}.md", f"slides-{lesson}", DECK_MARKS)
+    return _read(root, f"notebooks/{lesson}/slides.md", f"{lesson}/slides", DECK_MARKS)
 
 
 def read_page(root: Path, name: str) -> list[Block]:

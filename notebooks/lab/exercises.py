@@ -32,7 +32,7 @@ from rocteach.exercises.model import (
 )
 from rocteach.exercises.naive import Tally, at, table, tie_orders, walk
 from rocteach.exercises.patients import Labels, Scores
-from rocteach.exercises.stage4 import (
+from rocteach.exercises.recall import (
     A_QUANTILE,
     FIXED_RECALL,
     MORE_THAN,

@@ -12,7 +12,6 @@ from rocteach.exercises.common import in_any_tie_order, then
 from rocteach.exercises.model import ByAspect, Cases, Exercise, Implementation, Mistake
 from rocteach.exercises.naive import auc_in_order, tie_orders, trapezoid
 from rocteach.exercises.patients import RANKINGS, Labels, Scores, samples
-from rocteach.exercises.stage1 import roc_points
 from rocteach.exercises.steps import OneOf, Step, Steps, unchanged
 
 Rates = list[float]
@@ -23,7 +22,8 @@ def auc_area(fpr: Rates, tpr: Rates) -> float:
 
 
 def _curve(y: Labels, score: Scores) -> tuple[Rates, ...]:
-    return tuple([float(rate) for rate in axis] for axis in roc_points(y, score))
+    rows = naive.table(y, score)
+    return [0.0, *(float(row.fpr) for row in rows)], [0.0, *(float(row.tpr) for row in rows)]
 
 
 def _curves(rng: Random) -> ByAspect:

@@ -3,9 +3,6 @@
 import math
 from collections.abc import Callable
 from random import Random
-from typing import Any
-
-import numpy as np
 
 from rocedu.checking.patterns import CRASH, Pattern
 from rocedu.i18n import N_
@@ -25,6 +22,14 @@ from rocteach.exercises.choosing import (
 from rocteach.exercises.model import ByAspect, Cases, Exercise, Implementation, Mistake
 from rocteach.exercises.naive import Tally, at, distinct
 from rocteach.exercises.patients import Labels, Scores
+from rocteach.exercises.recall import (
+    A_QUANTILE,
+    FIXED_RECALL,
+    MORE_THAN,
+    NEAREST_RECALL,
+    QUANTILES,
+    first_with_recall,
+)
 from rocteach.exercises.steps import Steps, unchanged
 from rocteach.exercises.sweeping import Table, midpoints
 from rocteach.exercises.targets import CHOICES, COSTS, RECALLS
@@ -42,19 +47,6 @@ COSTS_SWAPPED = Mistake(
 FIXED_COSTS = Mistake(
     N_("fixed costs"),
     N_("The result does not follow the costs that are passed in. Do you use both of them?"),
-    frozen=True,
-)
-MORE_THAN = Mistake(
-    N_("'more than' for 'at least'"),
-    N_("A threshold reaches exactly the recall asked for, and you pass it by. Is it enough?"),
-)
-NEAREST_RECALL = Mistake(
-    N_("nearest recall"),
-    N_("You take the recall closest to the target, even from below. Is falling short allowed?"),
-)
-FIXED_RECALL = Mistake(
-    N_("a fixed recall"),
-    N_("The result does not follow the target. Where does your code use `min_recall`?"),
     frozen=True,
 )
 
@@ -208,29 +200,9 @@ def threshold_for_recall(y: Labels, score: Scores, min_recall: float) -> Pattern
     return _MOST_PRECISE(y, score, min_recall)
 
 
-def first_with_recall(c: Tally, target: float) -> float:
-    return -(c.tp + c.fp) if c.tpr >= target else BARRED
-
-
 def _short_as_nan(y: Labels, score: Scores, target: float) -> Pattern:
     short = [t for t in score if at(y, score, t).tpr < target]
     return like(score, short) if short else threshold_for_recall(y, score, target)
-
-
-def _quantile(method: Any) -> Implementation:
-    def threshold(y: Labels, score: Scores, target: float) -> float:
-        sick = [s for s, label in zip(score, y, strict=True) if label]
-        return float(np.quantile(sick, 1 - target, method=method))
-
-    return threshold
-
-
-def _counting_down(offset: int) -> Implementation:
-    def threshold(y: Labels, score: Scores, target: float) -> float:
-        sick = sorted((s for s, label in zip(score, y, strict=True) if label), reverse=True)
-        return sick[max(offset, int(target * len(sick)) - 1)]
-
-    return threshold
 
 
 def _with_target(way: Implementation) -> Implementation:
@@ -241,12 +213,6 @@ def _as_threshold(way: Implementation) -> Implementation:
     return lambda y, score, target: like(score, [way(y, score, target)])
 
 
-A_QUANTILE = Mistake(
-    N_("a quantile for a threshold"),
-    N_("A quantile, or a count rounded down, can fall short. What recall does yours really give?"),
-    broad=True,
-)
-QUANTILES = [*map(_quantile, ("linear", "lower", "higher")), _counting_down(0), _counting_down(-1)]
 _FIRST_ENOUGH = Mistake(
     N_("the first threshold with enough recall"),
     N_("You stop as soon as recall is high enough. Can precision rise again further down?"),
