@@ -13,16 +13,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from made_up_class import (
-    ODD,
-    ODD_AND_WRONG,
-    OWN_WORDS,
-    Work,
-    honest_class,
-    renamed,
-    results_of,
-    reworded,
-)
+from made_up_class import OWN_WORDS, Work, honest_class, results_of, reworded
 
 from rocteach.reports.class_report import class_report
 from rocteach.reports.copying import Copying, find_copying
@@ -48,22 +39,6 @@ def writing(share: float, text: str = "") -> Copy:
     return copy
 
 
-def all_code(disguise: Callable[[Work], Work] = replace) -> Copy:
-    return lambda source, own, _: (
-        source,
-        replace(disguise(source), ids=own.ids, written=own.written),
-    )
-
-
-def one_function(body: str, wrong: bool) -> Copy:
-    def put(work: Work) -> Work:
-        name = "true_positive_rate"
-        slipped = work.slipped | {name} if wrong else work.slipped - {name}
-        return replace(work, bodies=work.bodies | {name: body}, slipped=slipped)
-
-    return lambda source, own, _: (put(source), renamed(put(own)))
-
-
 # For each assignment: what is copied, the part of the report that should list it, and how.
 COPIES: dict[str, list[tuple[str, str, Copy]]] = {
     "quiz": [
@@ -74,10 +49,6 @@ COPIES: dict[str, list[tuple[str, str, Copy]]] = {
         *[("a written answer in stock phrases", "written", writing(0))] * 3,
         *[("the same, a tenth of its words changed", "written", writing(0.1))] * 3,
         *[("one in own words, a fifth changed", "written", writing(0.2, t)) for t in OWN_WORDS],
-        *[("five everyday functions", "code", all_code())] * 3,
-        *[("the same, renamed and without comments", "code", all_code(renamed))] * 3,
-        *[("one odd function, renamed", "code", one_function(body, False)) for body in ODD],
-        *[("one odd, wrong function", "code", one_function(body, True)) for body in ODD_AND_WRONG],
     ],
 }
 
@@ -87,7 +58,6 @@ def listed(found: Copying) -> dict[str, list[list[str]]]:
     return {
         "quiz": [[each.label, each.other] for each in found.quiz],
         "written": [each.labels for each in found.written],
-        "code": [each.labels for each in found.code],
     }
 
 

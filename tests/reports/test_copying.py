@@ -9,15 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.made_up_class import (
-    ODD,
-    ODD_AND_WRONG,
     OWN_WORDS,
     VALUE,
     Work,
     honest_class,
     master_of,
     notebook_of,
-    renamed,
     results_of,
     reworded,
 )
@@ -25,15 +22,12 @@ from rocteach import questions
 from rocteach.questions.key import shown
 from rocteach.questions.marking import solved
 from rocteach.reports.copying import find_copying
-from rocteach.reports.copying.evidence import marked
 from rocteach.reports.copying.hand_ins import PUBLISHED, groups
-from rocteach.reports.copying.traits import shape, traits
+from rocteach.reports.copying.written import highlighted
 from rocteach.reports.lesson import question
-from rocteach.samples import WRONG, hand_in
+from rocteach.samples import hand_in
 from tests.classroom import outcomes
 from tests.reports.pages import scrolls_sideways, text_of
-
-TPR = "true_positive_rate"
 
 
 def among_others(*works, assignment="stage1"):
@@ -42,12 +36,8 @@ def among_others(*works, assignment="stage1"):
     return find_copying(results_of(assignment, [*works, *others]))
 
 
-def labels(likenesses):
-    return [likeness.labels for likeness in likenesses]
-
-
-def shared_text(side):
-    return "".join(text for text, shared in side.pieces if shared)
+def labels(similar):
+    return [group.labels for group in similar]
 
 
 def key_for(student_id, value=VALUE):
@@ -89,14 +79,14 @@ def test_a_reworded_or_padded_answer_is_listed_with_what_it_shares():
         Work(("emil",), written=OWN_WORDS[2]),
     )
     assert labels(found.written) == [["ana", "ben", "chen"]]
-    chen = shared_text(found.written[0].exhibits[0].sides[2])
+    chen = "".join(text for text, shared in found.written[0].texts[2] if shared)
     assert "smoke alarm with no battery" in chen and "phone call" not in chen
 
 
 def test_an_answer_that_most_of_the_class_passed_around_is_one_entry():
     ring = [Work((f"s{n}",), written=f"Point {n}. {OWN_WORDS[0]}") for n in range(12)]
     [found] = among_others(*ring).written
-    assert (len(found.labels), len(found.exhibits[0].sides)) == (12, 6)
+    assert (len(found.labels), len(found.texts)) == (12, 6)
 
 
 @pytest.mark.parametrize(
@@ -116,77 +106,29 @@ def test_the_published_written_answer_is_listed():
 
 
 def test_partners_are_not_listed_even_if_each_sent_a_notebook():
-    text, name = OWN_WORDS[0], master_of("lab").exercises[0]
+    text = OWN_WORDS[0]
     pair = [
-        Work(("ana", "ben"), {name: ODD[3]}, text),
-        Work(("Ben ", "ana"), {name: ODD[3]}, f"{text} One more thought."),
+        Work(("ana", "ben"), written=text),
+        Work(("Ben ", "ana"), written=f"{text} One more thought."),
     ]
     assert among_others(*pair, assignment="lab").count == 0
     found = among_others(pair[0], replace(pair[1], ids=("chen", "emil")), assignment="lab")
-    assert labels(found.written) == labels(found.code) == [["ana + ben", "chen + emil"]]
-
-
-@pytest.mark.parametrize(
-    ("body", "disguise"),
-    [*((body, replace) for body in ODD[:5]), (ODD[2], renamed), (ODD[4], renamed)],
-)
-def test_unusual_code_is_listed_even_in_a_class_of_eight(body, disguise):
-    source = Work(("ana",), {TPR: body})
-    [found] = among_others(source, replace(disguise(source), ids=("ben",))).code
-    assert found.labels == ["ana", "ben"]
-    assert [exhibit.name for exhibit in found.exhibits] == [TPR]
-    shown = "".join(text for text, _ in found.exhibits[0].sides[0].pieces)
-    assert shown.split() == f"def {TPR}(y, score, t): {body}".split()
-
-
-def test_the_natural_ways_are_not_listed_even_if_only_two_take_each():
-    ways = [
-        "return np.mean(score[y == 1] >= t)",
-        "tp, fp, fn, tn = confusion_counts(y, score, t)\nreturn tp / (tp + fn)",
-        "try:\n    return int(sum(score[y == 1] >= t)) / int(sum(y))\n"
-        "except ZeroDivisionError:\n    raise ValueError('nobody is sick')",
-        "return np.logical_and(score >= t, y == 1).sum() / np.count_nonzero(y)",
-        "sick = [s for s, label in zip(score, y) if label == 1]\n"
-        "return sum(s >= t for s in sick) / len(sick)",
-        "found = total = 0\nfor i in range(len(y)):\n    if y[i] == 1:\n        total += 1\n"
-        "        if score[i] >= t:\n            found += 1\nreturn found / total",
-    ]
-    works = [Work((f"s{n}",), {TPR: body}) for n, body in enumerate(ways * 2)]
-    assert among_others(*works).count == 0
-
-
-def test_an_odd_wrong_result_is_listed_and_a_known_mistake_is_not():
-    bodies = [ODD_AND_WRONG[0], "share = (score[y == 1] >= t).mean()\nreturn 0.93 * share"]
-    bodies += WRONG[TPR] * 2
-    works = [Work((f"s{n}",), {TPR: b}, slipped=frozenset([TPR])) for n, b in enumerate(bodies)]
-    [found] = among_others(*works).code
-    assert found.labels == ["s0", "s1"]
-    one, other = found.exhibits[0].sides
-    assert one.result and one.result == other.result
+    assert labels(found.written) == [["ana + ben", "chen + emil"]]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("assignment", ["stage1", "quiz"])
-def test_an_honest_class_of_200_lists_next_to_nobody(assignment):
+def test_an_honest_class_of_200_lists_nobody(assignment):
     found = find_copying(results_of(assignment, honest_class(assignment, 200, seed=0)))
-    listed = {label for each in found.written + found.code for label in each.labels}
-    assert found.compared == 200 and len(listed) + len(found.quiz) <= 2
-
-
-@pytest.mark.slow
-def test_most_trios_that_share_five_everyday_functions_are_listed():
-    works = honest_class("stage1", 200, seed=0)
-    copies = [Work((f"{who}{n}",), works[n].bodies) for n in range(10) for who in "ab"]
-    found = labels(find_copying(results_of("stage1", works + copies)).code)
-    assert sum([works[n].ids[0], f"a{n}", f"b{n}"] in found for n in range(10)) >= 6
+    listed = {label for each in found.written for label in each.labels}
+    assert found.compared == 200 and not listed and not found.quiz
 
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("run_once")
 def test_the_report_shows_the_evidence_as_text_and_changes_no_mark(classroom, visit):
     markup = "<img src=x onerror=alert(1)>"
-    bodies = {TPR: f"# {markup} {'w' * 300}\n{ODD_AND_WRONG[0]}"}
-    copied = hand_in("stage1", bodies=bodies, written=f"{OWN_WORDS[0]} {markup}")
+    copied = hand_in("stage1", written=f"{OWN_WORDS[0]} {markup}")
     files = {"ana/x.ipynb": copied, "chen/x.ipynb": hand_in("stage1", written=OWN_WORDS[1])}
     alone = outcomes(classroom.grade("stage1", classroom.hand_in(files)))
     path = classroom.output("stage1-report.html")
@@ -195,9 +137,8 @@ def test_the_report_shows_the_evidence_as_text_and_changes_no_mark(classroom, vi
     marks = outcomes(classroom.grade("stage1", classroom.hand_in({"ben/x.ipynb": copied})))
     assert marks == alone | {"ben": alone["ana"]} and marks["ben"].startswith("graded")
     section = BeautifulSoup(path.read_bytes(), "html.parser").select_one("#copying")
-    assert [" ".join(s.text.split()) for s in section.select("summary")] == ["ana and ben"] * 2
-    assert section.text.count(markup) == 4 and not section.select("img")
-    assert section.text.count("The same wrong result") == 2
+    assert [" ".join(s.text.split()) for s in section.select("summary")] == ["ana and ben"]
+    assert section.text.count(markup) == 2 and not section.select("img")
     for width, beside in [(1280, True), (390, False)]:
         page = visit(path, width)
         for summary in page.locator("#copying summary").all():
@@ -215,11 +156,13 @@ def test_a_copied_quiz_is_in_the_report(classroom):
     assert said.startswith("ben:") and said.endswith("fit the numbers of ana")
 
 
-@given(st.text("abc1 '\"#\n.(\\é", max_size=60))
-def test_marking_what_is_shared_loses_none_of_any_code(code):
-    pieces = marked(code, (span for _, span in traits(code)))
-    assert "".join(text for text, _ in pieces) == code
-    assert all(code[token.start : token.end].strip() for token in shape(code))
+@given(st.text(max_size=30), st.lists(st.tuples(st.integers(0, 30), st.integers(1, 9))))
+def test_highlighting_loses_no_text_and_marks_just_the_spans(text, places):
+    pieces = highlighted(text, [(start, start + length) for start, length in places])
+    assert "".join(piece for piece, _ in pieces) == text
+    assert [shared for piece, shared in pieces for _ in piece] == [
+        any(0 <= at - start < length for start, length in places) for at in range(len(text))
+    ]
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9))))

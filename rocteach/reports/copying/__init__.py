@@ -3,28 +3,24 @@
 from dataclasses import dataclass
 
 from rocteach.grading.results import ClassResults
-from rocteach.reports.copying.code import shared_code
-from rocteach.reports.copying.evidence import Likeness
 from rocteach.reports.copying.hand_ins import hand_ins
 from rocteach.reports.copying.quiz import OthersNumbers, others_numbers
-from rocteach.reports.copying.written import shared_writing
+from rocteach.reports.copying.written import SimilarAnswers, similar_answers
 
 
 @dataclass(frozen=True)
 class Copying:
     compared: int  # How many hand-ins. A pair's counts once.
     quiz: list[OthersNumbers]
-    written: list[Likeness]
-    code: list[Likeness]
+    written: list[SimilarAnswers]
 
     @property
     def count(self) -> int:
-        return len(self.quiz) + len(self.written) + len(self.code)
+        return len(self.quiz) + len(self.written)
 
 
 def find_copying(results: ClassResults) -> Copying:
-    """What the class report lists."""
+    """The copied quiz answers and the similar written answers that the class report lists."""
     works = hand_ins(results)
-    if results.master.is_quiz:
-        return Copying(len(works), others_numbers(works), shared_writing(works), [])
-    return Copying(len(works), [], shared_writing(works), shared_code(works))
+    quiz = others_numbers(works) if results.master.is_quiz else []
+    return Copying(len(works), quiz, similar_answers(works))

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from rocteach.course.grades import Grade
 from rocteach.course.master import Master
 from rocteach.course.names import fold
 from rocteach.grading.results import ClassResults
@@ -18,7 +17,6 @@ class HandIn:
     label: str  # Of everyone whose work it is.
     master: Master
     submission: Submission
-    grades: dict[str, Grade]
     team: frozenset[str]  # The ids that it names, in a lesson that is done in teams.
 
 
@@ -32,7 +30,6 @@ def hand_ins(results: ClassResults) -> list[HandIn]:
             " + ".join(labels[work.student.team]),
             work.master,
             work.submission,
-            work.grades,
             frozenset(map(fold, work.submission.ids if work.master.in_teams else ())),
         )
         for work in results.works

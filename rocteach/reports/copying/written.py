@@ -5,23 +5,14 @@ share must be hard to predict from what the others wrote.
 """
 
 import math
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from rocteach.course.master import Master
-from rocteach.reports.copying.evidence import (
-    MOST_SIDES,
-    Exhibit,
-    Likeness,
-    Run,
-    Side,
-    Span,
-    marked,
-    runs,
-    words,
-)
 from rocteach.reports.copying.hand_ins import PUBLISHED, HandIn, are_partners, groups, masters_of
 
 RUN = 3
@@ -31,14 +22,30 @@ COPY_SHARE = 0.7  # Of both answers. Such near copies are no guide to what other
 CHANCE_OF_NEW_WORD = 0.1  # After two words that nobody else wrote.
 CHANCE_OF_CHANGE = 0.1  # That a copy departs from its source at any one word.
 LEAST_ODDS = 1e9
+LONGEST = 20_000  # Characters of one answer that are compared.
+MOST_SHOWN = 6  # Of a larger group, the rest are only named.
+
+_WORD = re.compile(r"\w+(?:[.,]\d+)*")
+
+Run = tuple[str, ...]  # Words in a row.
+Span = tuple[int, int]
+Highlighted = list[tuple[str, bool]]  # A text in pieces, and whether each piece is shared.
 
 
-def shared_writing(works: Sequence[HandIn]) -> list[Likeness]:
+@dataclass(frozen=True)
+class SimilarAnswers:
+    grade_id: str
+    labels: list[str]
+    texts: list[Highlighted]  # Those of the first few labels.
+
+
+def similar_answers(works: Sequence[HandIn]) -> list[SimilarAnswers]:
+    """Each group of answers to one question that are nearly the same."""
     questions = dict.fromkeys(name for master in masters_of(works) for name in master.written)
-    return [likeness for name in questions for likeness in _compare(name, works)]
+    return [group for name in questions for group in _compare(name, works)]
 
 
-def _compare(grade_id: str, works: Sequence[HandIn]) -> Iterator[Likeness]:
+def _compare(grade_id: str, works: Sequence[HandIn]) -> Iterator[SimilarAnswers]:
     masters = [master for master in masters_of(works) if grade_id in master.written]
     answers = [(work.label, work.submission.written.get(grade_id, "")) for work in works]
     answers += [(PUBLISHED, _solution(master, grade_id)) for master in masters]
@@ -53,15 +60,31 @@ def _compare(grade_id: str, works: Sequence[HandIn]) -> Iterator[Likeness]:
 
     for group in groups(writing.pairs, alike):
         held = Counter(run for member in group for run in writing.answers[member])
-        sides = [
-            Side(label, marked(text, (span for run, span in _runs(text) if held[run] > 1)))
-            for label, text in (answers[member] for member in group[:MOST_SIDES])
+        texts = [
+            highlighted(text, (span for run, span in _runs(text) if held[run] > 1))
+            for _, text in (answers[member] for member in group[:MOST_SHOWN])
         ]
-        yield Likeness([answers[member][0] for member in group], [Exhibit(grade_id, sides)])
+        yield SimilarAnswers(grade_id, [answers[member][0] for member in group], texts)
 
 
 def _runs(text: str) -> Iterator[tuple[Run, Span]]:
-    return runs(words(text), RUN)
+    """Every three words in a row, and where they stand."""
+    words = list(_WORD.finditer(text, 0, LONGEST))
+    folded = tuple(word[0].casefold() for word in words)
+    for first, last in enumerate(words[RUN - 1 :]):
+        yield folded[first : first + RUN], (words[first].start(), last.end())
+
+
+def highlighted(text: str, spans: Iterable[Span]) -> Highlighted:
+    """`text` in pieces, of which those within any of `spans` are shared."""
+    edges = [0]
+    for start, end in sorted(spans):
+        if len(edges) > 1 and start <= edges[-1]:
+            edges[-1] = max(edges[-1], end)
+        else:
+            edges += [start, end]
+    pieces = (text[start:end] for start, end in zip(edges, [*edges[1:], LONGEST], strict=True))
+    return [(piece, index % 2 == 1) for index, piece in enumerate(pieces) if piece]
 
 
 def _solution(master: Master, grade_id: str) -> str:
