@@ -7,24 +7,25 @@ from pathlib import Path
 from rocedu import i18n
 from rocedu.i18n import N_, _
 from rocteach import material
-from rocteach.course import storage
 from rocteach.course.folder import Course
 from rocteach.course.grades import Tick
 from rocteach.course.master import Master, role_of
 from rocteach.course.names import digest
+from rocteach.course.text import decode
 from rocteach.errors import UserError
 
 MOST_TICKS = 9  # One for each number key.
 
 _WITHOUT_GUIDE = N_("Answers the question.")
-# A bullet, or any line that opens with a value, so that no point is lost to a word processor.
-_ITEM = re.compile(r"^(?:[-*]\s+|\s*(?:[-*+•–]|\d\.)?\s*(?=\([\d.,]+\)))", re.MULTILINE)
-_TICK = re.compile(r"\((\d*[.,]?\d+)\)\s+(.+)", re.DOTALL)
+# Any line that opens with a value, whatever its bullet, so that none is lost to a word processor.
+_POINT = re.compile(r"\s*(?:[-*+•–]|\d+[.)])?\s*\((\d*[.,]?\d+)\)(.*)")
+_BULLET = re.compile(r"[-*•]\s+\S")
+_NUMBER = re.compile(r"\d+[.)]\s+\S")
 
 
 @dataclass(frozen=True)
 class Guide:
-    opening: str
+    opening: str  # All that is not a point. Only the marker reads it.
     ticks: list[Tick]
     key: str = ""  # Equal for a guide and its translations, until the guide is edited.
 
@@ -69,17 +70,28 @@ def _translation(path: Path, language: str, original: Guide) -> Guide:
 
 
 def read_guide(path: Path) -> Guide:
-    try:
-        opening, *items = _ITEM.split(storage.read_text(path))
-    except UnicodeDecodeError as error:
-        raise UserError(f"{path} is not in UTF-8. Save it again in that encoding.") from error
-    ticks = []
-    for item in (" ".join(item.split()) for item in items if item.strip()):
-        if not (found := _TICK.fullmatch(item)):
-            raise UserError(f"In {path}, {item!r} must begin with its value, as in '- (1) Says'.")
-        ticks.append(Tick(found[2], float(found[1].replace(",", "."))))
-    if len(ticks) > MOST_TICKS or not any(tick.value for tick in ticks):
+    """The guide in a file. A point ends at the next point, an empty line or a heading."""
+    points: list[tuple[float, list[str]]] = []
+    remarks: list[str] = []
+    paragraph = remarks  # Where a line goes that only continues the one before it.
+    in_remark = False  # Whether a remark follows the last point. It may have a list of its own.
+    for line in decode(path.read_bytes()).splitlines():
+        is_item = _BULLET.match(line) or (points and _NUMBER.match(line))
+        if point := _POINT.match(line):
+            paragraph, in_remark = [point[2]], False
+            points.append((float(point[1].replace(",", ".")), paragraph))
+        elif is_item and not in_remark:
+            raise UserError(f"In {path}, {line!r} must begin with its value, as in '- (1) Says'.")
+        else:
+            if not line.strip() or line.startswith("#"):
+                paragraph = remarks
+            paragraph.append(line)
+            if points and paragraph is remarks and line.strip():
+                in_remark = True
+    ticks = [Tick(" ".join(" ".join(lines).split()), value) for value, lines in points]
+    has_words = all(tick.text for tick in ticks)
+    if len(ticks) > MOST_TICKS or not has_words or not any(tick.value for tick in ticks):
         raise UserError(
             f"{path} must list from 1 to {MOST_TICKS} points, each on a line like '- (1) Says'."
         )
-    return Guide(opening.strip(), ticks)
+    return Guide("\n".join(remarks).strip(), ticks)
