@@ -9,6 +9,7 @@ from typing import Any
 
 from rocteach.course.notes import Note, note
 from rocteach.course.outline import blocks
+from rocteach.course.text import decode
 
 MAX_BYTES = 50 * 2**20
 MAX_CELLS = 5000
@@ -62,11 +63,11 @@ class Cell:
 
 
 def read_json(data: bytes) -> tuple[list[Any], dict[str, Any], list[Note]]:
-    """The cells as format 4 has them, what the metadata says of the lesson, and any repair."""
+    """The notebook's cells, what the metadata says of the lesson, and any repair."""
     if len(data) > MAX_BYTES:
         raise Unreadable(note("notebook_too_large", limit=MAX_BYTES >> 20))
     if _COLAB_SCRIPT.match(data):
-        script = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+        script = decode(data).replace("\r\n", "\n")
         if len(script := _ARCHIVE.sub('_archive = ""', script)) > MAX_CODE:
             raise Unreadable(note("too_much_code", limit=MAX_CODE >> 20))
         return list(_script_cells(script)), {}, [note("colab_script")]
@@ -77,10 +78,9 @@ def read_json(data: bytes) -> tuple[list[Any], dict[str, Any], list[Note]]:
         codes = (code for sign, code in _SIGNATURES.items() if start.startswith(sign))
         raise Unreadable(note(next(codes, "file_is_text" if start else "file_empty"))) from error
     notes = [note("byte_order_mark")] if data.startswith(b"\xef\xbb\xbf") else []
+    if inside(notebook, "worksheets"):
+        raise Unreadable(note("file_is_format_3"))
     cells = inside(notebook, "cells")
-    if sheets := listed(inside(notebook, "worksheets")):
-        cells = [_upgraded(cell) for sheet in sheets for cell in listed(inside(sheet, "cells"))]
-        notes.append(note("format_3"))
     if not isinstance(cells, list):
         raise Unreadable(note("file_has_no_cells"))
     about = inside(notebook, "metadata", "rocedu")
@@ -180,14 +180,6 @@ def _checksum(about: Any) -> tuple[str, str]:
     return text_of(inside(about, "checksum")), text_of(
         f"{kind}{grade}{solution}{locked}{name}{worth}"
     )
-
-
-def _upgraded(cell: Any) -> Any:
-    if inside(cell, "cell_type") == "code":
-        return {**cell, "source": cell.get("input")}
-    if inside(cell, "cell_type") == "heading" and cell.get("level") in range(1, 7):
-        return {**cell, "source": f"{'#' * int(cell['level'])} {text_of(cell.get('source'))}"}
-    return cell
 
 
 def _script_cells(script: str) -> Iterator[dict[str, str]]:

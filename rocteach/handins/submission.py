@@ -15,7 +15,7 @@ from rocteach.course.notes import Note, note
 from rocteach.course.outline import Block, blocks, needed
 from rocteach.handins import choices, repairs
 from rocteach.handins.cells import Cell, Unreadable, read_cells, read_json
-from rocteach.handins.written import Written, as_released, find_written, is_lesson_id
+from rocteach.handins.written import WrittenAnswer, as_released, find_written, is_lesson_id
 
 __all__ = ["Cell", "Submission", "Unreadable", "read_submission"]
 
@@ -76,7 +76,7 @@ def read_submission(data: bytes, masters: Sequence[Master]) -> Submission:
     doubts = [found for found in notes if found.code == "colab_script"]
     is_script = bool(doubts)
     written = {
-        grade_id: Written("") if is_script else find_written(cells, master, grade_id)
+        grade_id: WrittenAnswer("") if is_script else find_written(cells, master, grade_id)
         for grade_id in master.written
     }
     used = {name: _answer(name, code) for name in master.asked}

@@ -1,5 +1,8 @@
 """Finding a written answer, wherever near its question the student typed it.
 
+An answer is blank only if the student added nothing at the question. Whatever they did add there,
+code included, goes to the marker.
+
 A mark by hand is tied to the text, so the text must stay the same when the master is reworded.
 The hand-in's own ids and checksums therefore say which words are the lesson's. The master is asked
 only where those are gone.
@@ -9,12 +12,13 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from nbformat import NotebookNode
 from rapidfuzz import fuzz
 
 from rocteach.building.stubs import text_stubs
-from rocteach.course.master import Master, grade_id_of, lines_of
+from rocteach.course.master import Master, grade_id_of, lines_of, role_of
 from rocteach.course.notes import Note, note
 from rocteach.course.outline import blocks
 from rocteach.handins.cells import Cell
@@ -26,24 +30,27 @@ _STUB = re.compile("|".join(map(re.escape, _STUBS)), re.IGNORECASE)
 _ANY_LABEL = re.compile(r"\s*\*\*[^*\n]+:\*\*[ \t]*(?:\n|\Z)")
 _LESSON_ID = re.compile(r"[0-9a-f]{10}|(?:ask|predict)-\w+")
 _SENTENCE = re.compile(r"\b(?!for |def |import |from )(?:[^\W\d_]+,? ){3}[^\W\d_]")
+_TOKEN = re.compile(r"\w+|\S")
 _ALIKE = 75  # Per cent. A cell this close to one of the lesson's is that cell, edited.
 _LONGEST_LABEL = 2000
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenAnswer:
     text: str  # Empty if the student wrote nothing.
     cells: tuple[int, ...] = ()  # The positions of the cells that hold it.
     note: Note | None = None
     doubt: Note | None = None
 
 
-def find_written(cells: Sequence[Cell], master: Master, grade_id: str) -> Written:
+def find_written(cells: Sequence[Cell], master: Master, grade_id: str) -> WrittenAnswer:
+    """The answer to one question: its own cell's text, with what was added around that cell."""
     position = master.written[grade_id]
     stub, asked = master.released.cells[position], master.released.cells[position - 1]
     homes = _homes(cells, master, stub)
     texts = {index: _typed_over(cells[index], stub) for index in homes}
-    if stub.cell_type == "code":
+    wants_code = stub.cell_type == "code"
+    if wants_code and (any(texts.values()) or not homes):
         return _written(texts, doubt=None if homes else note("written_lost", cell=grade_id))
 
     question = _question(cells, master, asked, homes)
@@ -56,30 +63,37 @@ def find_written(cells: Sequence[Cell], master: Master, grade_id: str) -> Writte
         return index not in taken and not _is_lessons(cells[index], master, has_ids)
 
     def new_text(indices: Iterable[int]) -> dict[int, str]:
-        return {
-            index: text for index in indices if is_new(index) and (text := _prose(cells[index]))
-        }
+        return {i: _as_markdown(cells[i]) for i in indices if is_new(i) and _has_prose(cells[i])}
 
-    # The answer runs from the question to the lesson's next cell.
-    start, last = min(landmarks, default=len(cells)), max(landmarks, default=len(cells))
-    end = next((i for i in range(last + 1, len(cells)) if not is_new(i)), len(cells))
-    beside = new_text(range(start, end))
+    def next_of_lesson(after: int) -> int:
+        return next((i for i in range(after + 1, len(cells)) if not is_new(i)), len(cells))
+
+    # The answer runs from the question to the lesson's next cell, past the advice on how to type.
+    start = min(landmarks, default=len(cells))
+    end = next_of_lesson(max(landmarks, default=len(cells)))
+    neighbours = {} if question is None else {question: asked}
+    if end < len(cells) and position + 1 < len(master.released.cells):
+        neighbours[end] = following = master.released.cells[position + 1]
+        if role_of(following) == "instructions" and not _is_section(cells[end]):
+            end = next_of_lesson(end)
+    beside = {
+        index: cells[index].source if wants_code else _as_markdown(cells[index])
+        for index in range(start, end)
+        if is_new(index) and cells[index].source.strip()
+    }
     if not any(texts.values()):
-        if question is not None and (added := _added(cells[question], asked)):
-            beside = {question: added, **beside}
-        if not beside and landmarks:
+        typed_in = {i: _added(cells[i], original) for i, original in neighbours.items()}
+        beside = {index: text for index, text in typed_in.items() if text} | beside
+        if not beside and landmarks and not wants_code:
             beside = new_text(range(max(start - 1, 0), len(cells)))
-            following = master.released.cells[position + 1 : position + 2]
-            if following and end < len(cells) and (added := _added(cells[end], following[0])):
-                beside = {end: added, **beside}
     if beside:
         return _written(texts | beside, remark=note("written_recovered", cell=grade_id))
     if any(texts.values()):
         return _written(texts)
     elsewhere = new_text(range(start))
     if not landmarks and elsewhere:
-        return Written("", doubt=note("written_lost", cell=grade_id))
-    return Written(
+        return WrittenAnswer("", doubt=note("written_lost", cell=grade_id))
+    return WrittenAnswer(
         "", note=note("written_elsewhere", cell=grade_id) if elsewhere and has_ids else None
     )
 
@@ -97,9 +111,9 @@ def as_released(source: str, cell: Cell) -> bool:
 
 def _written(
     texts: dict[int, str], remark: Note | None = None, doubt: Note | None = None
-) -> Written:
+) -> WrittenAnswer:
     kept = {index: text.strip() for index, text in texts.items() if text.strip()}
-    return Written("\n\n".join(dict.fromkeys(kept.values())), tuple(kept), remark, doubt)
+    return WrittenAnswer("\n\n".join(dict.fromkeys(kept.values())), tuple(kept), remark, doubt)
 
 
 def _homes(cells: Sequence[Cell], master: Master, stub: NotebookNode) -> list[int]:
@@ -150,7 +164,7 @@ def _typed_over(cell: Cell, stub: NotebookNode) -> str:
         untouched = as_released(cell.source, cell) or set(lines_of(cell.source)) <= set(given)
         return "" if untouched else cell.source
     text = _STUB.sub("", cell.source[_label_length(cell, given) :])
-    is_blank = _plain(text) in ("", *map(_plain, given)) or _ANY_LABEL.fullmatch(text)
+    is_blank = not text.strip("*_ \t\n\xa0") or _plain(text) in map(_plain, given)
     return "" if is_blank or _LABEL.fullmatch(text.strip()) else text
 
 
@@ -185,31 +199,54 @@ def _is_section(cell: Cell) -> bool:
     return not cell.is_code and cell.source.startswith("## ")
 
 
-def _prose(cell: Cell) -> str:
-    """The text of a cell. In a code cell, only sentences: bare, quoted, printed or in comments."""
+def _has_prose(cell: Cell) -> bool:
+    """Whether this is a text cell, or a code cell that holds a sentence and defines no function."""
+    if not cell.is_code:
+        return bool(cell.source.strip())
+    return bool(_SENTENCE.search(cell.source)) and not any(b.name for b in blocks(cell.source))
+
+
+def _as_markdown(cell: Cell) -> str:
+    """The cell's text. Code is fenced, unless it is all sentences: bare, quoted or in comments."""
     if not cell.is_code:
         return cell.source.strip()
-    is_prose = all(
+    if _has_prose(cell) and all(
         block.text.startswith(("print", '"', "'"))
-        or (_SENTENCE.match(block.text) and not block.name)
+        or _SENTENCE.match(block.text)
         or (not block.binds and _SENTENCE.search(block.text))
         for block in blocks(cell.source)
-    )
-    return cell.source if is_prose and _SENTENCE.search(cell.source) else ""
+    ):
+        return cell.source
+    fence = "```" + max(re.findall("`*", cell.source), key=len)
+    return f"{fence}python\n{cell.source.strip()}\n{fence}"
 
 
 def _added(cell: Cell, original: NotebookNode) -> str:
     """What was typed into one of the lesson's own cells, if that can be told from its rewording."""
     text, given = _STUB.sub("", cell.source), lines_of(original.source)
-    if all(line.strip() in text for line in original.source.splitlines()):
-        for line in original.source.splitlines():
-            text = text.replace(line.strip(), "", 1)
-        # A paragraph may also have been taken out of the master since.
-        if cell.id in ("", original.get("id")):
-            return "\n".join(line for line in text.splitlines() if _plain(line))
+    # Under another id it is another release's cell, which may have had a paragraph more.
+    if cell.id in ("", original.get("id")) and not cell.is_code:
+        if cell.id and fuzz.partial_ratio(text[:_LONGEST_LABEL], original.source) < _ALIKE:
+            return text.strip()
+        if inserted := _inserted(text, original.source):
+            return inserted
     lines = cell.source.splitlines()
     ends = [i for i, line in enumerate(lines) if given and fuzz.ratio(line, given[-1]) >= _ALIKE]
     return "\n".join(lines[ends[-1] + 1 :]).strip() if ends else ""
+
+
+def _inserted(text: str, original: str) -> str:
+    """What `text` has beyond `original`, provided that it still has all of `original`."""
+    tokens = list(_TOKEN.finditer(text))
+    before, after = _TOKEN.findall(_STUB.sub("", original)), [token[0] for token in tokens]
+    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    if any(kind in ("delete", "replace") for kind, *_ in changes):
+        return ""
+    return "\n".join(
+        text[tokens[first].start() : tokens[last - 1].end()]
+        for kind, _, _, first, last in changes
+        if kind == "insert"
+    )
 
 
 def _plain(text: str) -> str:

@@ -3,8 +3,8 @@
 import json
 from contextlib import suppress
 
-import nbformat
 import pytest
+from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +12,7 @@ from rocteach import material
 from rocteach.course.master import load_master
 from rocteach.handins.cells import MAX_BYTES, MAX_CELLS
 from rocteach.handins.submission import Unreadable, read_submission
+from rocteach.reports.markup import markdown
 from rocteach.reports.sentences import say
 from tests.handins.made_up import ESSAY, TPR, Notebook, cell, solved, tpr
 
@@ -50,6 +51,7 @@ def test_content_outweighs_stale_metadata_and_pasted_functions(read):
         (b"import numpy as np\n", "script"),
         (b"<!DOCTYPE html>", "web page"),
         (b"[1, 2]", "no cells"),
+        (b'{"nbformat": 3, "worksheets": [{"cells": []}]}', "format 3"),
         (b'{"a":' * 100_000, "damaged"),
         (json.dumps({"cells": [cell("print(1)")]}).encode(), "no exercise of this course"),
         (json.dumps({"cells": [{}] * (MAX_CELLS + 1)}).encode(), "limit"),
@@ -155,12 +157,49 @@ def test_an_answer_in_two_cells_is_whole(read):
     assert handin.written["written_answer"] == f"{ESSAY}\n\nAnd then retest."
 
 
-def test_format_3_is_read_as_format_4(read):
-    notebook = solved().write()
-    old = nbformat.convert(nbformat.from_dict(json.loads(bytes(notebook))), 3)
-    upgraded = read(nbformat.writes(old, 3).encode())
-    assert upgraded.fingerprint == read(notebook).fingerprint
-    assert "format 3" in say(upgraded.notes[0])
+WORKING = [
+    "tpr = 300/400",
+    "300/400",
+    "tpr = 300/400  # so the model finds most of the fraud",
+    "tpr = 300/400\nprint('The model finds most of the fraud:', tpr)",
+    "answer = 'The model finds most of the fraud'",
+    "def rate(found, total):\n    return found / total  # ``` 0.75",
+]
+
+
+@pytest.mark.parametrize("save", ["as it is", "earlier and bare"])
+@pytest.mark.parametrize("after", ["question", "written", "instructions"])
+def test_code_at_the_question_goes_to_the_marker(read, after, save):
+    for code in WORKING:
+        text = read(SAVES[save](Notebook().below(after, code))).written["written_answer"]
+        assert code in BeautifulSoup(markdown(text), "html.parser").text
+    both = read(SAVES[save](Notebook().write("See my sums.").below(after, WORKING[0])))
+    assert "See my sums." in both.written["written_answer"]
+    assert WORKING[0] in both.written["written_answer"]
+
+
+def test_code_far_below_the_question_counts_only_if_it_holds_a_sentence(read):
+    for code, counts in zip(WORKING, [False, False, True, True, True, False], strict=True):
+        assert bool(read(Notebook().last(code)).written["written_answer"]) == counts
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda nb: nb.write("→ ∞"),
+        lambda nb: nb.write("**Keep it, because:**"),
+        lambda nb: nb.put("instructions", ESSAY),
+        lambda nb: nb.put("question", ESSAY),
+        lambda nb: nb.append("instructions", ESSAY),
+        lambda nb: nb.put("question", nb.text("question").replace(". ", ". It is 0.75. ", 1)),
+    ],
+)
+def test_whatever_was_added_at_the_question_is_not_blank(read, change):
+    assert read(change(Notebook())).written["written_answer"]
+
+
+def test_an_empty_cell_at_the_question_is_blank(read):
+    assert read(Notebook().below("written", " \n")).written == {"written_answer": ""}
 
 
 def test_colabs_script_holds_the_same_code_and_asks_for_the_written_answer(read):

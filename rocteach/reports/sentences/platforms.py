@@ -4,6 +4,9 @@ SENTENCES: dict[str, str] = {
     # Why a file of the download is not read.
     "file_other": "it is not a notebook",
     "file_office": "it is an office document, not a notebook",
+    "file_is_format_3": (
+        "the notebook is in format 3, from before 2015: open it in Jupyter and save it again"
+    ),
     "file_litter": "it is a checkpoint or a system file",
     "file_link": "it is a link, or not an ordinary file",
     "file_outside": "its path points outside the download",
