@@ -50,10 +50,12 @@ def quiz(
     """Write the quiz's questions as a bank for Moodle or Canvas, or as exams to print."""
     from rocteach.course.folder import Course
     from rocteach.course.seed import bank_value
-    from rocteach.questions.exporting import LAST_STAGE, export
+    from rocteach.course.settings import load_settings
+    from rocteach.questions.exporting import export, up_to
 
     with plain_errors():
-        value = bank_value(Course.open(course).root)
-        last = LAST_STAGE if last_stage is None else last_stage
-        for path in export(directory, value, format, variants, language, last):
+        root = Course.open(course).root
+        taught = load_settings(root).lessons
+        lessons = taught if last_stage is None else up_to(last_stage, taught)
+        for path in export(directory, bank_value(root), format, variants, language, lessons):
             typer.echo(path)

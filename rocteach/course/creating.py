@@ -11,6 +11,7 @@ from rocteach.course.database import register
 from rocteach.course.folder import CONFIG, Course
 from rocteach.course.master import load_notebook
 from rocteach.course.seed import course_seed
+from rocteach.course.settings import write_template
 from rocteach.errors import UserError
 from rocteach.questions.value import new_value, value_of, with_value
 
@@ -32,6 +33,7 @@ def init(directory: Path | str) -> Course:
         )
     course = Course.open(directory)
     course_seed(course.root)
+    write_template(course.root)
     with course.gradebook() as gradebook:
         known = {assignment.name for assignment in gradebook.assignments}
         for master in (m for m in course.masters.values() if m.assignment not in known):

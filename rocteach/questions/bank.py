@@ -1,6 +1,6 @@
 """The bank: each question's two halves, put together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
 from rocedu import quiz
@@ -10,10 +10,14 @@ from rocedu.quiz.variant import Variant
 from rocteach.questions import claims, decisions, patients, stage6
 from rocteach.questions.key import Key
 
+QUIZ = "quiz"
+RESIT = "resit"  # The quiz again, with another value.
+SITTINGS = (QUIZ, RESIT)
+
 
 @dataclass(frozen=True)
 class Question:
-    stage: int
+    lesson: str  # that it asks about
     draw: Callable[[Dice], Variant]
     work: Callable[..., Key]  # takes the variant's numbers, by name
 
@@ -32,7 +36,6 @@ class Pool:
     """The variants of one question that are exported together."""
 
     name: str
-    stage: int
     variants: list[tuple[Variant, Key]]
 
     @property
@@ -40,30 +43,40 @@ class Pool:
         return self.variants[0][0].title
 
 
-_STAGES: dict[Callable[..., Key], int] = {
-    patients.ten_patients: 1,
-    patients.auc_by_pairs: 2,
-    claims.two_histograms: 2,
-    claims.rescaled_scores: 2,
-    claims.low_auc: 2,
-    patients.ap_of_a_ranking: 3,
-    decisions.new_prevalence: 3,
-    patients.cost_of_a_threshold: 4,
-    decisions.threshold_for_costs: 4,
-    decisions.under_a_budget: 4,
-    decisions.crossing_curves: 4,
-    claims.short_report: 5,
-    claims.two_models: 5,
+_LESSONS: dict[Callable[..., Key], str] = {
+    patients.ten_patients: "stage1",
+    patients.auc_by_pairs: "stage2",
+    claims.two_histograms: "stage2",
+    claims.rescaled_scores: "stage2",
+    claims.low_auc: "stage2",
+    patients.ap_of_a_ranking: "stage3",
+    decisions.new_prevalence: "stage3",
+    patients.cost_of_a_threshold: "stage4",
+    decisions.threshold_for_costs: "stage4",
+    decisions.under_a_budget: "stage4",
+    decisions.crossing_curves: "stage4",
+    claims.short_report: "stage5",
+    claims.two_models: "stage5",
 }
 
 # The notebook's questions, in its order, then those that are only exported.
 BANK = {
     question.work.__name__: question
     for question in (
-        *(Question(n, quiz.QUESTIONS[work.__name__], work) for work, n in _STAGES.items()),
-        Question(6, stage6.draw_hidden_class, stage6.hidden_class),
-        Question(6, stage6.draw_two_groups, stage6.two_groups),
-        Question(6, stage6.draw_equal_precision, stage6.equal_precision),
-        Question(6, stage6.draw_worth_using, stage6.worth_using),
+        *(Question(on, quiz.QUESTIONS[work.__name__], work) for work, on in _LESSONS.items()),
+        Question("stage6", stage6.draw_hidden_class, stage6.hidden_class),
+        Question("stage6", stage6.draw_two_groups, stage6.two_groups),
+        Question("stage6", stage6.draw_equal_precision, stage6.equal_precision),
+        Question("stage6", stage6.draw_worth_using, stage6.worth_using),
     )
 }
+
+
+def bank_questions(lessons: Collection[str]) -> list[str]:
+    """The names of the bank's questions on these lessons, in order."""
+    return [name for name, question in BANK.items() if question.lesson in lessons]
+
+
+def notebook_questions(lessons: Collection[str]) -> list[str]:
+    """Those of `bank_questions` that the quiz notebook can ask."""
+    return [name for name in bank_questions(lessons) if name in quiz.QUESTIONS]

@@ -1,5 +1,6 @@
 """`rocteach quiz`: write N different variants of every question, for a platform or for paper."""
 
+from collections.abc import Collection
 from importlib import import_module
 from itertools import count
 from pathlib import Path
@@ -9,13 +10,13 @@ from rocedu.quiz.dice import Dice
 from rocedu.quiz.variant import Variant
 from rocteach import material
 from rocteach.errors import UserError
-from rocteach.questions.bank import BANK, Pool
+from rocteach.questions.bank import BANK, Pool, bank_questions
 
 # Each is a module here, whose `files(pools)` gives the contents of each file by its name.
 FORMATS = ("moodle", "canvas", "paper")
 # Every question has more different variants than this.
 MOST_VARIANTS = 500
-LAST_STAGE = max(question.stage for question in BANK.values())
+LESSONS = tuple(dict.fromkeys(question.lesson for question in BANK.values()))
 
 
 def export(
@@ -24,16 +25,16 @@ def export(
     format: str,
     variants: int,
     language: str = i18n.ENGLISH,
-    last_stage: int = LAST_STAGE,
+    lessons: Collection[str] = LESSONS,
 ) -> list[Path]:
     """Write the bank into `directory`, and give the paths. One value, one set of variants."""
     if format not in FORMATS:
         raise UserError(f"There is no format {format!r}. Choose from: {', '.join(FORMATS)}.")
     if not 1 <= variants <= MOST_VARIANTS:
         raise UserError(f"Ask for 1 to {MOST_VARIANTS} variants, not {variants}.")
-    if not 1 <= last_stage <= LAST_STAGE:
+    if not (names := bank_questions(lessons)):
         raise UserError(
-            f"The stages go from 1 to {LAST_STAGE}, so {last_stage} cannot be the last."
+            f"No question is about the lessons chosen. The bank asks about: {', '.join(LESSONS)}."
         )
     try:
         locale = i18n.resolve(language)
@@ -44,7 +45,6 @@ def export(
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with i18n.using(locale):
-            names = [name for name, question in BANK.items() if question.stage <= last_stage]
             pools = [pool(name, value, format, variants) for name in names]
             files = import_module(f"{__package__}.{format}").files(pools)
         for name, data in files.items():
@@ -53,6 +53,13 @@ def export(
     except OSError as error:
         raise UserError(f"Cannot write the questions in {directory}: {error}") from error
     return written
+
+
+def up_to(last_stage: int, lessons: Collection[str]) -> list[str]:
+    """Those of `lessons` that the bank asks about, as far as this stage."""
+    if (last := f"stage{last_stage}") not in LESSONS:
+        raise UserError(f"There is no stage {last_stage}, so it cannot be the last.")
+    return [lesson for lesson in LESSONS[: LESSONS.index(last) + 1] if lesson in lessons]
 
 
 def pool(name: str, value: str, format: str, size: int) -> Pool:
@@ -68,4 +75,4 @@ def pool(name: str, value: str, format: str, size: int) -> Pool:
         found.setdefault(repr((variant.story, variant.table, pictured)), variant)
         if len(found) == size:
             break
-    return Pool(name, question.stage, [(v, question.solve(v)) for v in found.values()])
+    return Pool(name, [(v, question.solve(v)) for v in found.values()])

@@ -18,7 +18,7 @@ from rocedu.quiz import pictures, typed
 from rocedu.quiz.dice import Dice
 from rocteach.building import catalogues
 from rocteach.material import ROOT
-from rocteach.questions.bank import BANK
+from rocteach.questions.bank import BANK, bank_questions
 from rocteach.questions.key import shown
 from tests.questions import reader
 
@@ -54,8 +54,8 @@ def as_written(value, variant):
 
 
 def test_the_notebook_asks_the_questions_of_the_first_five_stages_in_order():
-    assert [name for name, question in BANK.items() if question.stage <= 5] == [*quiz.QUESTIONS]
-    stages = [BANK[name].stage for name in quiz.QUESTIONS]
+    assert bank_questions([f"stage{n}" for n in range(1, 6)]) == [*quiz.QUESTIONS]
+    stages = [BANK[name].lesson for name in quiz.QUESTIONS]
     assert stages == sorted(stages) and set(stages) == {1, 2, 3, 4, 5}
 
 
