@@ -6,6 +6,7 @@ a tie counting half. AUC is the mean placement of either class, so its variance 
 
 import math
 import numbers
+import sys
 import warnings
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -16,11 +17,12 @@ from numpy.typing import ArrayLike
 
 from rocedu.counting import Counts, count
 from rocedu.i18n import _, whole
-from rocedu.inputs import labels_and_scores
+from rocedu.inputs import labels_and_scores, require_same_order
 
 FEWEST_CASES = 2  # In each class: one value has no variance.
+SMALLEST_PRINTED_P = 1e-300
 
-Placements = tuple[np.ndarray, np.ndarray]  # Of the sick, and of the healthy.
+ByClass = tuple[np.ndarray, np.ndarray]  # A value for each positive, and one for each negative.
 
 
 class Interval(NamedTuple):
@@ -29,7 +31,13 @@ class Interval(NamedTuple):
 
     def __repr__(self) -> str:
         ends = f"Interval(low={self.low:.4f}, high={self.high:.4f})"
-        return f"{ends}\n{no_width_warning()}" if self.low == self.high else ends
+        if self.low < self.high:
+            return ends
+        warning = _(
+            "The interval has no width. That is a limit of DeLong's method, not certainty: new "
+            "cases can give another result."
+        )
+        return f"{ends}\n{warning}"
 
 
 @dataclass(frozen=True)
@@ -48,16 +56,36 @@ class Comparison:
         return Interval(max(self.difference - margin, -1.0), min(self.difference + margin, 1.0))
 
     def __repr__(self) -> str:
-        return (
-            f"Comparison(difference={self.difference:.4f}, z={self.z:.4f}, "
-            f"p_value={self.p_value:.4g})"
+        p = (
+            f"<{SMALLEST_PRINTED_P}"
+            if self.p_value < SMALLEST_PRINTED_P
+            else f"={self.p_value:.4g}"
         )
+        return f"Comparison(difference={self.difference:.4f}, z={self.z:.4f}, p_value{p})"
 
 
-def auc_interval(y: ArrayLike, score: ArrayLike, level: float = 0.95) -> Interval:
-    """DeLong's confidence interval for the AUC, cut to 0 to 1: `low, high`. O(n log n).
+@dataclass(frozen=True)
+class Spread:
+    """An estimate's variance, and how many independent positives and negatives it rests on."""
 
-    It is too narrow when a class has few cases, and has no width when the classes do not overlap.
+    variance: float
+    degrees_of_freedom: float
+    positives: float
+    negatives: float
+
+    @property
+    def fewest(self) -> float:
+        return min(self.positives, self.negatives)
+
+
+def auc_interval(
+    y: ArrayLike, score: ArrayLike, level: float = 0.95, method: str = "cautious"
+) -> Interval:
+    """A confidence interval for the AUC: `low, high`. O(n log n).
+
+    method: "cautious" keeps its level on small samples too, and nears DeLong's on large ones.
+        "delong" is DeLong's own, cut to 0 to 1. It is too narrow when a class has few cases or
+        the AUC is high, and has no width when the classes do not overlap.
     """
     if not (isinstance(level, numbers.Real) and 0 < level < 1):
         raise ValueError(
@@ -65,82 +93,148 @@ def auc_interval(y: ArrayLike, score: ArrayLike, level: float = 0.95) -> Interva
                 level=level
             )
         )
-    return interval(count(y, score), float(level))
-
-
-def interval(counts: Counts, level: float = 0.95) -> Interval:
-    """`auc_interval`, for scores that are already counted."""
+    if method not in ("cautious", "delong"):
+        message = _('method is {method!r}. Pass "cautious" or "delong".')
+        raise ValueError(message.format(method=method))
+    counts = count(y, score)
     _require_enough(counts)
-    of_sick, of_healthy = _placements(counts)
-    # A row's placement is shared by all the cases tied in it.
-    error = _standard_error(
-        np.repeat(of_sick, np.diff(counts.tp)), np.repeat(of_healthy, np.diff(counts.fp))
-    )
-    margin = -NormalDist().inv_cdf((1 - level) / 2) * error
-    auc = counts.auc
+    interval = cautious_interval if method == "cautious" else _delong_interval
+    return interval(counts.auc, spread_of_auc(placements(counts)), float(level))
+
+
+def _delong_interval(auc: float, spread: Spread, level: float) -> Interval:
+    margin = -NormalDist().inv_cdf((1 - level) / 2) * math.sqrt(spread.variance)
     return Interval(max(0.0, auc - margin), min(1.0, auc + margin))
+
+
+def cautious_interval(auc: float, spread: Spread, level: float = 0.95) -> Interval:
+    """At each end, the wider of a score interval and of DeLong's on the log odds."""
+    tail = (1 - level) / 2
+    return Interval(_low_end(auc, spread, tail), 1 - _low_end(1 - auc, spread, tail))
+
+
+def _low_end(auc: float, spread: Spread, tail: float) -> float:
+    """The lowest true AUC from which `auc` would be no surprise."""
+    from scipy.special import expit, logit, stdtrit
+
+    m, n = spread.positives, spread.negatives
+
+    def newcombe(true: float) -> float:
+        """The variance that Newcombe (2006) expects at a true AUC, whatever the sample shows."""
+        shape = (1 - true) / (2 - true) + true / (1 + true)
+        return true * (1 - true) * (1 + ((m + n) / 2 - 1) * shape) / (m * n)
+
+    # The sample's own variance is trusted as far as it has cases in the wrong order to show it.
+    evidence = spread.fewest * auc * (1 - auc)
+    seen = spread.variance / newcombe(auc) if evidence else 0.0
+
+    def variance(true: float) -> float:
+        # Newcombe's is too small where a few positives score far below the rest. So it is moved
+        # a third of the way to the largest variance that any scores can give.
+        expected = (2 * newcombe(true) + true * (1 - true) / spread.fewest) / 3
+        return (expected + evidence * seen * newcombe(true)) / (1 + evidence)
+
+    z, low, high = NormalDist().inv_cdf(tail), 0.0, auc
+    for _step in range(40):
+        middle = (low + high) / 2
+        if (auc - middle) ** 2 > z**2 * variance(middle):
+            low = middle
+        else:
+            high = middle
+    if not spread.variance or not evidence:
+        return low
+    t = stdtrit(spread.degrees_of_freedom, tail)
+    return min(low, float(expit(logit(auc) + t * math.sqrt(spread.variance) / (auc * (1 - auc)))))
 
 
 def compare_auc(y: ArrayLike, score_a: ArrayLike, score_b: ArrayLike) -> Comparison:
     """DeLong's paired test of two models that scored the same cases. O(n log n)."""
-    checked = [labels_and_scores(y, score) for score in (score_a, score_b)]
-    return paired_test(*(placements_by_case(*pair, count(*pair)) for pair in checked))
-
-
-def paired_test(first: Placements, second: Placements) -> Comparison:
-    """`compare_auc`, from each model's `placements_by_case`."""
-    (sick_a, healthy_a), (sick_b, healthy_b) = first, second
-    of_sick, of_healthy = sick_a - sick_b, healthy_a - healthy_b
-    difference = int(of_sick.sum()) / (2 * len(of_sick) * len(of_healthy))
-    error = _standard_error(of_sick, of_healthy)
-    if error:
-        z = difference / error
-    elif difference:
+    require_same_order({"y": y, "score_a": score_a, "score_b": score_b})
+    placed = []
+    for score in (score_a, score_b):
+        sick, scores = labels_and_scores(y, score)
+        counts = count(sick, scores)
+        _require_enough(counts)
+        placed.append(placements_by_case(sick, scores, counts))
+    test, spread = paired_test(placed[0], placed[1])
+    if test.difference and not spread.variance:
         message = _(
             "The two models differ by the same amount on every case, so the test finds no spread "
-            "to measure. Do not rely on its p-value of 0."
+            "to measure. Do not rely on its z or its interval. The p-value is a sign test's."
         )
-        warnings.warn(message, RuntimeWarning, stacklevel=3)
-        z = math.copysign(math.inf, difference)
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
+    return test
+
+
+def paired_test(
+    first: ByClass, second: ByClass, clusters: ByClass | None = None
+) -> tuple[Comparison, Spread]:
+    """`compare_auc` from each model's `placements_by_case`, and the spread of the difference."""
+    of_sick, of_healthy = first[0] - second[0], first[1] - second[1]
+    difference = int(of_sick.sum()) / (2 * len(of_sick) * len(of_healthy))
+    spread = spread_of_auc((of_sick, of_healthy), clusters)
+    error = math.sqrt(spread.variance)
+    if error or not difference:
+        z = difference / error if error else 0.0
+        p_value = math.erfc(abs(z) / math.sqrt(2))
     else:
-        z = 0.0
-    return Comparison(difference, z, math.erfc(abs(z) / math.sqrt(2)), error)
+        z, p_value = math.copysign(math.inf, difference), 0.5 ** (spread.fewest - 1)
+    # No sample rules chance out, even where the float runs out of digits.
+    return Comparison(difference, z, max(p_value, sys.float_info.min), error), spread
 
 
-def no_width_warning() -> str:
-    return _(
-        "The interval has no width, because the classes do not overlap or all scores are equal. "
-        "That is a limit of DeLong's method, not certainty: new cases can give another AUC."
-    )
-
-
-def _placements(counts: Counts) -> Placements:
-    """Of a sick and of a healthy case at each distinct score, highest first.
+def placements(counts: Counts) -> ByClass:
+    """Of each sick and of each healthy case, highest score first.
 
     Counted in half cases: whole numbers keep a variance of zero exactly zero.
     """
     tn, tp = counts.tn, counts.tp
-    return tn[1:] + tn[:-1], tp[1:] + tp[:-1]
+    return np.repeat(tn[1:] + tn[:-1], np.diff(tp)), np.repeat(tp[1:] + tp[:-1], np.diff(counts.fp))
 
 
-def placements_by_case(sick: np.ndarray, scores: np.ndarray, counts: Counts) -> Placements:
-    """Of each sick and of each healthy case, in the order given, so that two models pair up."""
-    _require_enough(counts)
-
-    def spread(of_rows: np.ndarray, flagged: np.ndarray, own_scores: np.ndarray) -> np.ndarray:
-        by_case = np.empty(len(own_scores), dtype=np.int64)
-        by_case[np.argsort(own_scores)[::-1]] = np.repeat(of_rows, np.diff(flagged))
-        return by_case
-
-    of_sick, of_healthy = _placements(counts)
-    return spread(of_sick, counts.tp, scores[sick]), spread(of_healthy, counts.fp, scores[~sick])
+def placements_by_case(sick: np.ndarray, scores: np.ndarray, counts: Counts) -> ByClass:
+    """`placements` in the order in which the cases were given, so that two models pair up."""
+    return in_given_order(placements(counts), sick, scores)
 
 
-def _standard_error(of_sick: np.ndarray, of_healthy: np.ndarray) -> float:
-    m, n = len(of_sick), len(of_healthy)
-    return math.sqrt(
-        np.var(of_sick, ddof=1) / (2 * n) ** 2 / m + np.var(of_healthy, ddof=1) / (2 * m) ** 2 / n
-    )
+def in_given_order(ranked: ByClass, sick: np.ndarray, scores: np.ndarray) -> ByClass:
+    """Values of each class that come highest score first, put in the order of the cases."""
+    of_sick, of_healthy = np.empty_like(ranked[0]), np.empty_like(ranked[1])
+    of_sick[np.argsort(scores[sick])[::-1]] = ranked[0]
+    of_healthy[np.argsort(scores[~sick])[::-1]] = ranked[1]
+    return of_sick, of_healthy
+
+
+def spread_of_auc(placed: ByClass, clusters: ByClass | None = None) -> Spread:
+    pairs = 2 * len(placed[0]) * len(placed[1])
+    of_sick, of_healthy = ((values - values.mean()) / pairs for values in placed)
+    return spread_of((of_sick, of_healthy), clusters)
+
+
+def spread_of(influences: ByClass, clusters: ByClass | None = None) -> Spread:
+    """The spread of an estimate, from how far each case moves it.
+
+    `clusters` numbers each case's cluster, whose influences then add up (Obuchowski, 1997).
+    """
+    units = sizes = [float(len(values)) for values in influences]
+    covariance = 0.0
+    if clusters is not None:
+        length = max(codes.max() for codes in clusters) + 1
+        members = [np.bincount(codes, minlength=length) for codes in clusters]
+        influences = (
+            np.bincount(clusters[0], influences[0], length),
+            np.bincount(clusters[1], influences[1], length),
+        )
+        units = [float(np.count_nonzero(cases)) for cases in members]
+        # As many cases as these clusters are worth if each only repeats itself.
+        sizes = [float(cases.sum() ** 2 / (cases @ cases)) for cases in members]
+        in_all = np.count_nonzero(members[0] + members[1])
+        covariance = float(influences[0] @ influences[1] * in_all / (in_all - 1))
+    parts = [float(own @ own) * k / (k - 1) for own, k in zip(influences, units, strict=True)]
+    # Welch and Satterthwaite's degrees of freedom.
+    unsure = sum(part**2 / (k - 1) for part, k in zip(parts, units, strict=True))
+    freedom = sum(parts) ** 2 / unsure if unsure else min(units) - 1
+    return Spread(max(0.0, sum(parts) + 2 * covariance), freedom, sizes[0], sizes[1])
 
 
 def _require_enough(counts: Counts) -> None:
@@ -148,6 +242,6 @@ def _require_enough(counts: Counts) -> None:
         raise ValueError(
             _(
                 "There are too few cases: {positives} positive and {negatives} negative. "
-                "DeLong's method needs at least 2 of each class, and dozens to be reliable."
+                "An interval or a test needs at least 2 of each class."
             ).format(positives=whole(counts.positives), negatives=whole(counts.negatives))
         )

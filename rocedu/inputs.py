@@ -1,6 +1,9 @@
 """Labels and scores as people pass them, turned into arrays or refused with the remedy."""
 
 import numbers
+from collections.abc import Mapping
+from itertools import combinations
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +18,7 @@ def labels_and_scores(
 
     With `pos_label`, `y` may hold any two labels, of which that one is the positive class.
     """
+    require_same_order({"y": y, "score": score})
     if pos_label is not None:
         label_names(y, pos_label)
         y = [label == pos_label for label in _labels(y)]
@@ -29,6 +33,20 @@ def labels_and_scores(
     if not len(labels):
         raise ValueError(_("y and score are empty. Pass one label and one score per case."))
     return _sick(labels), scores
+
+
+def require_same_order(columns: Mapping[str, Any]) -> None:
+    """Refuse pandas columns of the same rows in different orders: cases pair up by position."""
+    indexes = {name: column.index for name, column in columns.items() if hasattr(column, "iloc")}
+    for (first, a), (second, b) in combinations(indexes.items(), 2):
+        if len(a) == len(b) and not a.equals(b) and b.isin(a).all() and a.isin(b).all():
+            raise ValueError(
+                _(
+                    "{first} and {second} have the same pandas index, in different orders. To "
+                    "match the cases by index, pass {second}.loc[{first}.index]. If they already "
+                    "match by position, pass {second}.to_numpy()."
+                ).format(first=first, second=second)
+            )
 
 
 def label_names(y: ArrayLike, pos_label: object) -> tuple[str, str]:
@@ -60,18 +78,31 @@ def _listed(labels: list[object]) -> str:
     return ", ".join(sorted(set(map(repr, plain)))[:5])
 
 
+def has_both_probabilities(score: np.ndarray) -> bool:
+    """Whether these are the two columns of `predict_proba`, which add up to 1."""
+    two_columns = score.shape[1:] == (2,) and score.dtype.kind == "f"
+    return two_columns and np.allclose(score.sum(axis=1), 1, atol=1e-3)
+
+
 def _flat(values: ArrayLike, name: str, dtype: type | None = None) -> np.ndarray:
     if np.ma.is_masked(values):
         raise _missing(name)
     array = np.asarray(values, dtype)
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
-    if array.ndim == 2 and array.shape[1] == 2 and name == "score":
+    if name == "score" and has_both_probabilities(array):
         raise ValueError(
             _(
                 "score has two columns. Pass the positive class's column alone, "
                 "as in predict_proba(X)[:, 1]."
             )
+        )
+    if name == "score" and array.ndim == 2 and array.shape[0] > array.shape[1] > 1:
+        raise ValueError(
+            _(
+                "score has {n} columns. Pass one of them. To compare models, give rocedu.report "
+                "a DataFrame or a dict, with each model's scores under its name."
+            ).format(n=array.shape[1])
         )
     if array.ndim != 1:
         raise ValueError(
@@ -134,8 +165,17 @@ def _missing(name: str) -> ValueError:
 def _sick(labels: np.ndarray) -> np.ndarray:
     sick = labels == 1
     others = labels[~sick]
-    if not ((others == 0).all() or (others == -1).all()):
-        found = ", ".join(f"{value:g}" for value in np.unique(labels)[:5])
+    if not ((others == 0).all() or (others == -1).all() or (labels == labels[0]).all()):
+        values = np.unique(labels).tolist()
+        found = ", ".join(f"{value:g}" for value in values[:5])
+        if len(values) == 2:
+            raise ValueError(
+                _(
+                    "y holds the labels {found}. Only you know which is the positive class, the "
+                    "one that a high score points to. If it is {last}, pass "
+                    "np.asarray(y) == {last}."
+                ).format(found=found, last=values[1])
+            )
         raise ValueError(
             _(
                 "y must hold 0 and 1, -1 and 1, or booleans, but its values include {found}. "

@@ -73,7 +73,7 @@ def measure(
     if not others or models[first].auc_interval is None:
         return models, {}
     placed = {n: delong.placements_by_case(positive, scores[n], models[n].counts) for n in scores}
-    return models, {name: delong.paired_test(placed[name], placed[first]) for name in others}
+    return models, {name: delong.paired_test(placed[name], placed[first])[0] for name in others}
 
 
 def _model(
@@ -103,7 +103,9 @@ def _model(
 
 def _auc(counts: Counts) -> estimates.Estimate:
     enough = min(counts.positives, counts.negatives) >= delong.FEWEST_CASES
-    return counts.auc, delong.interval(counts) if enough else None
+    return counts.auc, delong.cautious_interval(
+        counts.auc, delong.spread_of_auc(delong.placements(counts))
+    ) if enough else None
 
 
 def _thresholds(counts: Counts, options: Options) -> dict[str, float]:

@@ -6,7 +6,7 @@ from itertools import groupby
 from string import ascii_uppercase
 from typing import Any
 
-from rocedu import criteria, delong
+from rocedu import criteria
 from rocedu.delong import Comparison, Interval
 from rocedu.formatting import SMALL_SHARE, percent, share, threshold_text
 from rocedu.i18n import _, whole
@@ -57,8 +57,6 @@ def _suspicions(model: Model) -> Iterator[tuple[str, str]]:
             "Check which class is 1, and which column of predict_proba you took."
         )
         yield _("The scores look reversed."), text.format(auc=1 - model.auc)
-    if interval and interval.low == interval.high:
-        yield _("Do not trust the interval."), delong.no_width_warning()
 
 
 def findings(models: Models, tests: dict[Any, Comparison], options: Options) -> list[Block]:

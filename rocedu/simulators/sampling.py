@@ -10,7 +10,7 @@ from ipywidgets import Widget
 
 from rocedu import style
 from rocedu.counting import count
-from rocedu.delong import interval
+from rocedu.delong import auc_interval
 from rocedu.i18n import _, whole
 from rocedu.simulators.kit import normal, parts
 from rocedu.simulators.kit.panel import Panel, thin
@@ -35,12 +35,12 @@ class Measured:
 
 
 def sampling() -> Widget:
-    """Draw test sets of a chosen size, and watch the curve and the 95% interval wander."""
+    """Draw test sets of a chosen size, and watch the curve and DeLong's 95% interval vary."""
     backdrop = [
         ROC.title(_("ROC curve of this test set")),
         *parts.roc_axes(ROC),
         Path(thin(ROC.at(*normal.rates(D, 90))), style.GOOD, 2.5, dashed=True),
-        FOREST.title(_("Each test set's 95% interval")),
+        FOREST.title(_("DeLong's 95% intervals")),
         *FOREST.x_axis(
             "AUC", [(0, "0"), (0.2, "0.2"), (0.5, _("no skill")), (0.8, "0.8"), (1, "1")]
         ),
@@ -72,7 +72,9 @@ def drawn(size: int, number: int) -> tuple[np.ndarray, np.ndarray]:
 def _measure(size: int, number: int) -> Measured:
     y, score = drawn(size, number)
     counts = count(y, score)
-    return Measured(thin(ROC.at(counts.fpr, counts.tpr), 4), counts.auc, *interval(counts))
+    # The textbook's interval, so that students see where it fails, and why it is not the default.
+    low, high = auc_interval(y, score, method="delong")
+    return Measured(thin(ROC.at(counts.fpr, counts.tpr), 4), counts.auc, low, high)
 
 
 def _height(number: np.ndarray | int) -> np.ndarray:
