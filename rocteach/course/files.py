@@ -40,6 +40,9 @@ class File:
     kind: Kind
     problem: Note | None = None  # Why it cannot be graded.
     sender: Sender | None = None
+    # Its place in the platform's order: an attachment's number, an attempt's time, or its time in
+    # the zip. Of one sender's files, a later one has a larger number. 0 where that is not known.
+    order: int = 0
 
     # What reading it showed.
     content: str = ""  # The digest under which its bytes are kept.

@@ -15,9 +15,11 @@ class Listed:
     ids: tuple[str, ...]  # What the student may type: number, user name, e-mail address.
     sender: Sender | None = None  # How the platform's download names this student.
     group: str = ""
-    late: bool = False
-    draft: bool = False
     submitted: bool = False
+    draft: bool = False
+    late: bool = False  # The work that had come, submitted or a draft, came after the deadline.
+    overdue: bool = False  # The deadline had passed, and nothing had come.
+    unread_status: str = ""  # The status as written, if it is in words that we do not know.
 
 
 @dataclass(eq=False)
