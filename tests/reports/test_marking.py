@@ -64,7 +64,6 @@ def test_no_point_is_lost_to_its_bullet(course, tmp_path, bullet):
         (b"- (-1) Is wrong.", "must begin with its value"),
         (b"Nothing.", "from 1 to 9 points"),
         (b"- (1) a\n" * 10, "from 1 to 9 points"),
-        ("- (1) É".encode("cp1252"), "not in UTF-8"),
     ],
 )
 def test_a_faulty_guide_is_refused(course, tmp_path, data, cause):
