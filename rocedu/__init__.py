@@ -9,6 +9,7 @@ _HOMES = {
     "load_two_models": "data",
     "load_simulated": "data",
     "load_mammography": "data",
+    "data_path": "data",
     "threshold_table": "by_hand",
     "auc_by_hand": "by_hand",
     "ap_by_hand": "by_hand",

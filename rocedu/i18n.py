@@ -2,7 +2,7 @@
 
 import gettext
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -50,16 +50,24 @@ def using(name: str) -> Iterator[None]:
 
 
 @cache
-def _catalogue(locale: str) -> gettext.NullTranslations:
-    return gettext.translation("rocedu", LOCALE_DIR, [locale], fallback=True)
+def _catalogue(domain: str, locale: str) -> gettext.NullTranslations:
+    return gettext.translation(domain, LOCALE_DIR, [locale], fallback=True)
 
 
-def _(message: str) -> str:
-    return _catalogue(language()).gettext(message) if message else message
+def translator(domain: str) -> Callable[[str], str]:
+    """A function that puts a message into the current language, from the file DOMAIN.mo."""
+
+    def translate(message: str) -> str:
+        return _catalogue(domain, language()).gettext(message) if message else message
+
+    return translate
+
+
+_ = translator("rocedu")
 
 
 def ngettext(singular: str, plural: str, n: int) -> str:
-    return _catalogue(language()).ngettext(singular, plural, n)
+    return _catalogue("rocedu", language()).ngettext(singular, plural, n)
 
 
 def N_(message: str) -> str:

@@ -6,12 +6,14 @@ from html import escape
 from rocedu import style
 
 
-def card(body: str, accent: str = style.RULE) -> str:
-    """A light panel around `body`, which is HTML."""
+def card(body: str, accent: str = style.RULE, width: int = 690) -> str:
+    """A light panel around `body`, which is HTML and can ask in CSS how wide the panel is."""
     return (
-        f'<div style="color:{style.INK};background:{style.PAPER};border:1px solid {style.RULE};'
-        f"border-left:4px solid {accent};border-radius:4px;padding:8px 14px;max-width:660px;"
-        f'overflow-x:auto;font:14px/1.5 system-ui,sans-serif">{body}</div>'
+        '<div style="container-type:inline-size;box-sizing:border-box;max-width:100%;'
+        f"width:{width}px;padding:8px 14px;overflow-x:auto;overflow-wrap:break-word;"
+        f"color:{style.INK};background:{style.PAPER};font:14px/1.5 system-ui,sans-serif;"
+        f'border:1px solid {style.RULE};border-left:4px solid {accent};border-radius:4px">'
+        f"{body}</div>"
     )
 
 

@@ -9,7 +9,7 @@ import msgspec
 from rocteach import material
 from rocteach.errors import UserError
 
-_FRONT_MATTER = re.compile(r"---\n(.*?\n)---\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\s*--- *\n(.*?\n)--- *\n", re.DOTALL)
 
 
 class _FrontMatter(msgspec.Struct, forbid_unknown_fields=True):
@@ -25,6 +25,11 @@ class Lesson:
     data: tuple[Path, ...]  # The files that its release carries, beside the small data sets.
     text: str  # lesson.md, without its front matter
 
+    @property
+    def own_data(self) -> list[Path]:
+        """Those of `data` that lie in its folder."""
+        return [path for path in self.data if path.parent == self.folder]
+
 
 def lessons(root: Path = material.ROOT) -> dict[str, Lesson]:
     """Every lesson by its name, in the order in which they are taught. The quiz is not one."""
@@ -34,7 +39,10 @@ def lessons(root: Path = material.ROOT) -> dict[str, Lesson]:
 
 
 def _read(path: Path) -> Lesson:
-    text = path.read_text(encoding="utf-8-sig")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise UserError(f"{path} is not in UTF-8. Save it again in that encoding.") from error
     header = _FRONT_MATTER.match(text)
     if not header:
         raise UserError(f"{path} must begin with three lines such as ---, place: 7 and ---.")
@@ -50,6 +58,6 @@ def _data_file(folder: Path, name: str) -> Path:
     from rocedu.data import DATASETS
 
     for home in (folder, DATASETS):
-        if (home / name).is_file():
+        if Path(name).name == name and (home / name).is_file():
             return home / name
     raise UserError(f"{folder / 'lesson.md'} asks for {name}: put it in {folder} or in {DATASETS}.")

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 from rocedu.i18n import ENGLISH, _, using
 from rocteach import material
 from rocteach.errors import UserError
-from rocteach.released import lessons
+from rocteach.released import releases
 
 COLAB = "https://colab.research.google.com"
 
@@ -27,7 +27,7 @@ def links(
 ) -> str:
     """One line per lesson. The other arguments are those of `colab_address`."""
     base, lines = colab_address(repository, branch, folder), []
-    for lesson in lessons(language):
+    for lesson in releases(language):
         with using(language):
             label = _("Open in Colab")
         badge = f"![{label}]({COLAB}/assets/colab-badge.svg)"

@@ -7,33 +7,35 @@ from pathlib import Path
 from rocedu import i18n
 from rocteach import material
 from rocteach.errors import UserError
+from rocteach.lessons import lessons
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Release:
     assignment: str
     title: str
     path: Path
 
 
-def lessons(language: str) -> list[Lesson]:
-    """The stages by number, then the rest by name."""
+def releases(language: str) -> list[Release]:
+    """The lessons by their places, then the quiz."""
     try:
         locale = i18n.resolve(language)
     except ValueError as error:
         raise UserError(str(error)) from None
     found = []
-    for assignment in material.assignments(material.ROOT):
+    taught = [material.edition(lesson, locale) for lesson in lessons(material.ROOT)]
+    for assignment in dict.fromkeys([*taught, *material.assignments(material.ROOT)]):
         path = material.notebook_path(material.ROOT, "release", assignment)
         if path.exists():
             notebook = json.loads(path.read_bytes())
             if notebook["metadata"].get("rocedu", {}).get("language", i18n.ENGLISH) == locale:
-                found.append(Lesson(assignment, _title(notebook) or assignment, path))
+                found.append(Release(assignment, _title(notebook) or assignment, path))
     if not found:
         raise UserError(
             f"{material.ROOT / 'release'} holds no lesson in {locale}. Run `rocteach build` first."
         )
-    return sorted(found, key=lambda lesson: not lesson.assignment.startswith("stage"))
+    return found
 
 
 def _title(notebook: dict) -> str | None:

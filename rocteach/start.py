@@ -10,7 +10,7 @@ from rocedu import i18n
 from rocedu.i18n import _
 from rocteach import material
 from rocteach.errors import UserError
-from rocteach.released import lessons
+from rocteach.released import releases
 
 DEFAULT_DIRECTORY = Path("rocedu-notebooks")
 # Serves the working directory, even as root, without the instructor's nbgrader panels.
@@ -41,7 +41,7 @@ def copy_lessons(directory: Path, language: str) -> list[Path]:
     for generated in ("source", "release", "solutions"):
         if directory.resolve().is_relative_to((material.ROOT / generated).resolve()):
             raise UserError(f"A rebuild would overwrite {directory}. Choose another folder.")
-    originals = {directory / lesson.path.name: lesson.path for lesson in lessons(language)}
+    originals = {directory / lesson.path.name: lesson.path for lesson in releases(language)}
     try:
         directory.mkdir(parents=True, exist_ok=True)
         for copy, original in originals.items():

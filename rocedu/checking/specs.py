@@ -89,7 +89,13 @@ def keeping(rows: Sequence[int], args: Sequence[Any]) -> tuple[Any, ...]:
 
 @cache
 def specs() -> dict[str, Spec]:
-    stored = json.loads(PATH.read_text(encoding="utf-8"))
+    """Every check that this copy of `rocedu` has. A released notebook has only its own."""
+    return read(PATH.read_text(encoding="utf-8"))
+
+
+def read(text: str) -> dict[str, Spec]:
+    """The checks in the text of a `checks.json`, by name."""
+    stored = json.loads(text)
     if stored["format"] != FORMAT:
         raise ValueError(
             f"{PATH} was written by another version of rocedu. "

@@ -1,33 +1,31 @@
-"""Write everything that is generated, from `notebooks/` and the exercises."""
+"""Write everything that is generated, from the lessons in `notebooks/`."""
 
 import copy
 import json
-import logging
-import tempfile
+import shutil
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
 import nbformat
-from nbgrader.converters import BaseConverter, GenerateAssignment, GenerateSolution
-from nbgrader.converters.base import NbGraderException
-from nbgrader.coursedir import CourseDirectory
-from traitlets.config import Config
 
-from rocteach.building import catalogues, quiz, quoted, solutions
-from rocteach.building.config import configure_release
+from rocteach.building import catalogues, quiz, quoted, releasing, solutions
+from rocteach.building.layout import check_layout
 from rocteach.building.lesson import lesson_names, read_lesson
 from rocteach.building.master import Master, make_master
 from rocteach.errors import UserError
-from rocteach.exercises import EXERCISES
-from rocteach.exercises.export import write_checks
+from rocteach.exercises.export import checks_text
+from rocteach.exercises.lookup import ours
+from rocteach.lessons import lessons
 from rocteach.material import edition, notebook_path
+from rocteach.questions.bank import QUIZ
 
 
 def build(root: Path, only: Sequence[str] = (), say: Callable[[str], None] = print) -> None:
     """Build the checkout at `root`, whose packages must be the ones that are imported."""
+    check_layout(root)
     write_checks(root)
-    masters = _masters(root, "en")
+    _copy_data(root)
     for language in catalogues.languages(root):
         if problems := catalogues.problems(root, language):
             say(
@@ -35,15 +33,30 @@ def build(root: Path, only: Sequence[str] = (), say: Callable[[str], None] = pri
                 f"Run `rocteach translate {language}` to list them."
             )
         catalogues.compile_messages(root, language)
-    for language in catalogues.languages(root):
+    masters: dict[str, Master] = {}
+    for language in ["en", *catalogues.languages(root)]:
         masters |= _masters(root, language)
     if unknown := set(only) - set(masters):
         raise UserError(f"No assignment {', '.join(unknown)}. There are: {', '.join(masters)}.")
     for assignment in only or masters:
-        if undefined := set(masters[assignment].exercises) - set(EXERCISES):
-            raise UserError(f"{assignment}: define {min(undefined)} in its exercises.py too.")
-        _write(root, assignment, masters[assignment].notebook, masters[assignment].quoted)
+        _write(root, assignment, masters[assignment])
         say(f"Built {assignment}")
+
+
+def write_checks(root: Path) -> None:
+    """Write the visible check of every exercise, for an installed `rocedu`."""
+    specs = [definition.make_spec() for definition in ours().values()]
+    _save(root / "rocedu" / "generated" / "checks.json", checks_text(specs))
+
+
+def _copy_data(root: Path) -> None:
+    """An installed `rocedu` cannot look in a lesson's folder, which holds the solutions."""
+    folder = root / "rocedu" / "generated" / "data"
+    shutil.rmtree(folder, ignore_errors=True)
+    for lesson in lessons(root).values():
+        for path in lesson.own_data:
+            folder.mkdir(exist_ok=True)
+            shutil.copyfile(path, folder / path.name)
 
 
 def _masters(root: Path, language: str) -> dict[str, Master]:
@@ -53,69 +66,36 @@ def _masters(root: Path, language: str) -> dict[str, Master]:
     predictions: dict[str, object] = {}
     for lesson in lesson_names(root):
         cells = read_lesson(root, lesson)
-        for cell in cells:
-            if cell.role == "predict" and cell.name in predictions:
-                raise UserError(f"{lesson}: another lesson has a prediction called {cell.name!r}.")
         master = make_master(
             lesson, language, cells, lambda part, text: usable(part).get(text, text)
         )
         masters[edition(lesson, language)] = master
         predictions |= master.predictions
-    masters[edition(quiz.LESSON, language)] = quiz.make_quiz(language)
+    masters[edition(QUIZ, language)] = quiz.make_quiz(language)
     path = root / "rocedu" / "generated" / "predictions" / f"{language}.json"
     _save(path, json.dumps(predictions, ensure_ascii=False, indent=1))
     return masters
 
 
-def _write(
-    root: Path, assignment: str, master: nbformat.NotebookNode, numbers: Sequence[quoted.Quoted]
-) -> None:
-    """nbgrader works in a scratch course, so that the checkout's gradebook is left alone."""
-    with tempfile.TemporaryDirectory() as scratch:
-        course = Path(scratch).resolve()
-        _save(notebook_path(course, "source", assignment), nbformat.writes(master))
-        _convert(GenerateAssignment, course, assignment)
-        made = {
-            folder: notebook_path(course, folder, assignment).read_text(encoding="utf-8")
-            for folder in ("source", "release")
-        }
-        target = notebook_path(root, "solutions", assignment)
-        if not _is_current(target, master):
-            to_solve = copy.deepcopy(_to_solve(master))
-            to_solve.cells.append(quoted.checking_cell(numbers))
-            _save(notebook_path(course, "source", assignment), nbformat.writes(to_solve))
-            _convert(GenerateSolution, course, assignment)
-            solved = nbformat.read(notebook_path(course, "solutions", assignment), 4)
-            quoted.check(assignment, solved.cells.pop())
-            solved.metadata.rocedu.stamp = solutions.stamp(master, solved)
-            _save(target, nbformat.writes(solved))
-        for folder, text in made.items():
-            _save(notebook_path(root, folder, assignment), text)
+def _write(root: Path, assignment: str, master: Master) -> None:
+    """Nothing is written unless the lesson runs, and bears out the numbers that it quotes."""
+    made = {"source": master.notebook, "release": releasing.release(master.notebook, root)}
+    solved = notebook_path(root, "solutions", assignment)
+    if not solutions.is_current(solved, master.notebook, root):
+        made["solutions"] = _solved(root, assignment, master)
+    for folder, notebook in made.items():
+        _save(notebook_path(root, folder, assignment), nbformat.writes(notebook))
 
 
-def _to_solve(master: nbformat.NotebookNode) -> nbformat.NotebookNode:
-    """A lesson's master holds its solutions. The quiz's cannot, as they depend on the student."""
-    return quiz.answered(master) if master.metadata.rocedu.lesson == quiz.LESSON else master
-
-
-def _is_current(path: Path, master: nbformat.NotebookNode) -> bool:
-    if not path.exists():
-        return False
-    solved = nbformat.read(path, 4)
-    if master.metadata.rocedu.lesson == quiz.LESSON and not quiz.is_answered(master, solved):
-        return False
-    return bool(solved.metadata.get("rocedu", {}).get("stamp") == solutions.stamp(master, solved))
-
-
-def _convert(converter: type[BaseConverter], course: Path, assignment: str) -> None:
-    config = Config()
-    configure_release(config)
-    config.CourseDirectory.root = str(course)
-    folder = CourseDirectory(config=config, assignment_id=assignment)
-    try:
-        converter(coursedir=folder, config=config, log=logging.getLogger(__name__)).start()
-    except NbGraderException as error:
-        raise UserError(f"{assignment} was not built: see the error above.") from error
+def _solved(root: Path, assignment: str, master: Master) -> nbformat.NotebookNode:
+    notebook = copy.deepcopy(master.notebook)
+    if master.quoted:
+        notebook.cells.append(quoted.checking_cell(master.quoted))
+    solved = releasing.solve(notebook, root)
+    if master.quoted:
+        quoted.check(assignment, solved.cells.pop())
+    solved.metadata.rocedu.stamp = solutions.stamp(master.notebook, solved, root)
+    return solved
 
 
 def _save(path: Path, text: str) -> None:

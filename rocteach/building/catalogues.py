@@ -5,6 +5,7 @@ A lesson's are beside what they translate, as `lesson.pt_BR.po`. The rest are in
 two files: `quiz.po` for what is asked, and `questions.po` for what no release may carry.
 """
 
+import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -22,14 +23,13 @@ from rocteach.material import edition
 
 MESSAGES = "messages"
 QUIZ = "quiz"
+QUESTIONS = "questions"
 # The code whose messages are not in MESSAGES, and the catalogue that they are in.
 _APART = {
     "rocedu/quiz/": QUIZ,
-    "rocteach/questions/": "questions",
-    "rocteach/building/quiz.py": "questions",
+    "rocteach/questions/": QUESTIONS,
+    "rocteach/building/quiz.py": QUESTIONS,
 }
-# The code whose messages a notebook shows. Those of the exercises reach it through their checks.
-_RELEASED = ("rocedu/", "rocteach/exercises/", "notebooks/")
 _FIELD = re.compile(r"\{[^{}]*\}")
 
 
@@ -90,7 +90,7 @@ def update(root: Path, language: str) -> str:
         raise UserError(f"{language!r} is not a language code such as es or pt_BR.") from error
     for other in ["en", *languages(root)]:
         if other.split("_")[0] == language.split("_")[0] and (other != language or other == "en"):
-            raise UserError(f"{other} already has the name {edition('stage1', other)}.")
+            raise UserError(f"{other} already has the name {edition('lab', other)}.")
     for part, template in english(root).items():
         catalogue = read(root, language, part)
         catalogue.update(template, update_creation_date=False)
@@ -145,24 +145,32 @@ def _forms(text: str | tuple[str, ...] | list[str]) -> list[str]:
 
 
 def compile_messages(root: Path, language: str) -> None:
-    """Write the .mo files: all messages, those that a lesson's release carries, and the quiz's."""
+    """Write the .mo files. `released.mo` has the messages of `rocedu` alone, for the releases."""
     folder = root / "rocedu" / "generated" / "locale" / language / "LC_MESSAGES"
     folder.mkdir(parents=True, exist_ok=True)
-    messages, quiz = (read(root, language, part) for part in (MESSAGES, QUIZ))
-    for lesson in lesson_names(root):
-        for message in read(root, language, f"{lesson}/exercises"):
-            if message.id:
-                messages[message.id] = message
-    released = [m for m in messages if any(file.startswith(_RELEASED) for file, _ in m.locations)]
-    _compile(messages, messages, folder / "rocedu.mo")
-    _compile(messages, released, folder / "released.mo")
-    _compile(quiz, quiz, folder / "quiz.mo")
+    messages = read(root, language, MESSAGES)
+    released = [m for m in messages if any(file.startswith("rocedu/") for file, _ in m.locations)]
+    of_lessons = [
+        message
+        for lesson in lesson_names(root)
+        for message in read(root, language, f"{lesson}/exercises")
+    ]
+    (folder / "released.mo").write_bytes(compiled(messages, released))
+    (folder / "rocedu.mo").write_bytes(compiled(messages, [*messages, *of_lessons]))
+    for part in (QUIZ, QUESTIONS):
+        catalogue = read(root, language, part)
+        (folder / f"{part}.mo").write_bytes(compiled(catalogue, catalogue))
 
 
-def _compile(catalogue: Catalog, messages: Iterable[Message], path: Path) -> None:
-    sound = [m for m in messages if not _problem(m, m)]
-    with path.open("wb") as file:
-        mofile.write_mo(file, _Undated(catalogue, sound))
+def compiled(catalogue: Catalog, messages: Iterable[Message]) -> bytes:
+    """A .mo file of the sound `messages`. Of two translations of one text, the first is kept."""
+    sound: dict[object, Message] = {}
+    for message in messages:
+        if not _problem(message, message):
+            sound.setdefault(message.id, message)
+    file = io.BytesIO()
+    mofile.write_mo(file, _Undated(catalogue, sound.values()))
+    return file.getvalue()
 
 
 class _Undated(Catalog):

@@ -2,41 +2,54 @@
 
 import os
 import sysconfig
+from copy import deepcopy
 
 from traitlets.config import Config
 
 _OURS = "rocteach.building."
 _THEIRS = "nbgrader.preprocessors."
 
+RELEASE_STEPS = [
+    _THEIRS + "IncludeHeaderFooter",
+    _OURS + "own_exercises.AddTests",
+    _THEIRS + "InstantiateTests",
+    _THEIRS + "LockCells",
+    _OURS + "stubs.ClearSolutionsInLanguage",
+    _OURS + "quiz.BlankAnswers",
+    _THEIRS + "ClearOutput",
+    _THEIRS + "CheckCellMetadata",
+    _THEIRS + "ComputeChecksums",
+    _THEIRS + "SaveCells",
+    _THEIRS + "ClearHiddenTests",
+    _THEIRS + "ClearMarkScheme",
+    # After SaveCells, so that the gradebook keeps the short set-up cell.
+    _OURS + "archive.EmbedArchive",
+    _OURS + "colab.HideColabAI",
+    _THEIRS + "ComputeChecksums",
+    _THEIRS + "CheckCellMetadata",
+]
+SOLUTION_STEPS = [
+    _THEIRS + "IncludeHeaderFooter",
+    _OURS + "own_exercises.AddTests",
+    _THEIRS + "ClearOutput",
+    _THEIRS + "ClearHiddenTests",
+    _THEIRS + "ClearMarkScheme",
+    _OURS + "solutions.Solve",
+    _OURS + "solutions.Run",
+]
+
+_MARKERS = ("ClearSolutions", "ClearHiddenTests", "ClearMarkScheme")
+
+
+def without_markers(config: Config) -> Config:
+    """A copy without a course's own markers, which would leave our solutions in a release."""
+    return Config({key: deepcopy(value) for key, value in config.items() if key not in _MARKERS})
+
 
 def configure_release(c: Config) -> None:
     c.CourseDirectory.solution_directory = "solutions"
-    c.GenerateAssignment.preprocessors = [
-        _THEIRS + "IncludeHeaderFooter",
-        _THEIRS + "InstantiateTests",
-        _THEIRS + "LockCells",
-        _OURS + "stubs.ClearSolutionsInLanguage",
-        _OURS + "quiz.BlankAnswers",
-        _THEIRS + "ClearOutput",
-        _THEIRS + "CheckCellMetadata",
-        _THEIRS + "ComputeChecksums",
-        _THEIRS + "SaveCells",
-        _THEIRS + "ClearHiddenTests",
-        _THEIRS + "ClearMarkScheme",
-        # After SaveCells, so that the gradebook keeps the short set-up cell.
-        _OURS + "archive.EmbedArchive",
-        _OURS + "colab.HideColabAI",
-        _THEIRS + "ComputeChecksums",
-        _THEIRS + "CheckCellMetadata",
-    ]
-    c.GenerateSolution.preprocessors = [
-        _THEIRS + "IncludeHeaderFooter",
-        _THEIRS + "ClearOutput",
-        _THEIRS + "ClearHiddenTests",
-        _THEIRS + "ClearMarkScheme",
-        _OURS + "solutions.Solve",
-        _OURS + "solutions.Run",
-    ]
+    c.GenerateAssignment.preprocessors = RELEASE_STEPS
+    c.GenerateSolution.preprocessors = SOLUTION_STEPS
 
     # nbgrader looks for `alembic` on PATH, where it is not if the environment was not activated.
     scripts = sysconfig.get_path("scripts")

@@ -18,14 +18,18 @@ from rocteach.building.texts import rewrite
 FORMAT = 1
 POINTS = 4
 NO_CHOICE = 'choice = "?"'
+HIDDEN_TEST = re.compile(r"""^[\w.]*hidden_test\(\s*["'](\w+)["']""", re.MULTILINE)
+# After a restart, nothing of ours is loaded that could explain a NameError.
+SET_UP_GUARD = 'assert "rocedu" in globals()'
 # These cells fail until the student has done their part. With the tag, Jupyter's Run All goes on.
 _MAY_FAIL = ("test", "use", "predict")
 
 _TEST = """\
 ### BEGIN HIDDEN TESTS
 from rocteach import hidden_test
-hidden_test("{name}", {name}, points={points})
+hidden_test("{name}", {name}, points={points:g})
 ### END HIDDEN TESTS
+{guard}
 # {stuck}
 rocedu.check({name})"""
 
@@ -47,7 +51,7 @@ def make_master(
     master = Master(v4.new_notebook(), exercises, {}, quoted_in(cells))
     with using(language):
         for cell, following in zip(cells, [*cells[1:], None], strict=True):
-            source = rewrite(cell, partial(translate, cell.part))
+            source = timing.fill_in(rewrite(cell, partial(translate, cell.part)), cells)
             if cell.role == "predict":
                 asked = master.predictions[cell.name] = prediction.parse(source)
                 asked["lesson"] = lesson
@@ -79,7 +83,8 @@ def _prediction_cells(cell: Cell, asked: dict[str, Any]) -> Iterator[NotebookNod
     text = f"**{label}** {asked['question']}\n\n{options}"
     yield _cell("markdown", text, f"ask-{cell.name}")
     menu = json.dumps(["?", *asked["options"]])
-    source = f'{NO_CHOICE}  # @param {menu}\nrocedu.predict("{cell.name}", choice)'
+    call = f'rocedu.predict("{cell.name}", choice)'
+    source = f"{NO_CHOICE}  # @param {menu}\n{set_up_guard()}\n{call}"
     yield _cell("code", source, cell.key, "predict", cell.name)
 
 
@@ -102,12 +107,36 @@ def _special_cells(cell: Cell, source: str, language: str) -> Iterator[NotebookN
         )
         yield _cell("markdown", how, f"how-{cell.key}", "instructions")
     elif cell.role == "answer":
-        _for_nbgrader(made, cell.name, solution=True)
-        stuck = _("Stuck? In a new cell, run {call}").format(call=f"rocedu.hint({cell.name})")
-        code = _TEST.format(name=cell.name, points=POINTS, stuck=stuck)
-        test = _cell("code", code, f"test-{cell.name}", "test", cell.name)
-        _for_nbgrader(test, f"test_{cell.name}", locked=True, grade=True, points=POINTS)
-        yield test
+        mark_as_answer(made, cell.name)
+        yield new_test_cell(cell.name, POINTS)
+
+
+def mark_as_answer(cell: NotebookNode, name: str) -> None:
+    """Make the cell the answer to an exercise. A grade id that an instructor gave it stays."""
+    copied = cell.metadata.get("rocedu", {}).get("name", name) != name
+    if copied or not cell.metadata.get("nbgrader", {}).get("solution"):
+        _for_nbgrader(cell, name, solution=True)
+    cell.metadata["rocedu"] = {"role": "answer", "name": name}
+
+
+def new_test_cell(name: str, points: float) -> NotebookNode:
+    """The cell with an exercise's hidden test and visible check, in the current language."""
+    stuck = _("Stuck? In a new cell, run {call}").format(call=f"rocedu.hint({name})")
+    code = _TEST.format(name=name, points=points, guard=set_up_guard(), stuck=stuck)
+    test = _cell("code", code, f"test-{name}", "test", name)
+    _for_nbgrader(test, f"test_{name}", locked=True, grade=True, points=points)
+    return test
+
+
+def set_up_guard() -> str:
+    """A line that stops a cell with advice, in the current language, until the set-up has run."""
+    advice = _("Run the set-up cell at the top, and the cells after it.")
+    return f"{SET_UP_GUARD}, {json.dumps(advice, ensure_ascii=False)}"
+
+
+def code_of(notebook: NotebookNode) -> str:
+    """The source of all the code cells together."""
+    return "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
 
 
 def _cell(kind: str, source: str, key: str, role: str = "", name: str = "") -> NotebookNode:

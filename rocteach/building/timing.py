@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from rocteach.building.lesson import CLAIM, Cell
+from rocteach.building.lesson import Cell
 from rocteach.errors import UserError
 
 MINUTES = {
@@ -25,7 +25,7 @@ MINUTES = {
 }
 
 _HEADING = re.compile(r"(#+) (?:(\d+)\. )?(.*)")
-_STATED = re.compile(r'(\d+)<!--=\s*minutes\((?:"(core|optional)"|([\d, ]+))\)\s*-->')
+STATED = re.compile(r'\{\{ minutes\((?:"(core|optional)"|([\d, ]+))\) \}\}')
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def workload(cells: list[Cell]) -> Counter[str]:
             asked = re.sub(r"\n +>.*|- \[[ x]\]", "", cell.text)
             counts.update(predictions=1, words=len(asked.split()))
         elif cell.kind == "markdown":
-            counts["words"] += len(cell.text.split())
+            counts["words"] += len(STATED.sub("0", cell.text).split())
         elif cell.role != "identity":
             counts.update({"cells": 1, "lines to read": _lines(cell.source)})
             if "rocedu.simulators." in cell.source:
@@ -96,23 +96,30 @@ def estimate(cells: list[Cell], part: str, steps: tuple[int, ...] = ()) -> float
     return minutes(workload([piece.cell for piece in chosen]))
 
 
-def check(lesson: str, cells: list[Cell]) -> None:
-    """Refuse a lesson that grades something outside its core, or states another time.
+def fill_in(text: str, cells: list[Cell]) -> str:
+    """The text, with a number in place of each field that asks for the lesson's minutes.
 
-    `45<!--= minutes("core") -->` is rounded up to five minutes, and so is "optional".
-    `10<!--= minutes(1, 2) -->` is the core of steps 1 and 2, to the nearest minute.
+    `{{ minutes("core") }}` is rounded up to five minutes, and so is "optional".
+    `{{ minutes(1, 2) }}` is the core of steps 1 and 2, to the nearest minute.
     """
-    problems = [
-        f"{piece.cell.key} is graded, so it cannot be in an optional part"
-        for piece in pieces(cells)
-        if piece.cell.role in ("answer", "written") and piece.part != "core"
-    ]
-    for found in _STATED.finditer("\n".join(cell.source for cell in cells)):
-        stated, part, steps = found.groups()
-        exact = estimate(cells, part or "core", tuple(map(int, re.findall(r"\d+", steps or ""))))
-        due = 5 * math.ceil(exact / 5) if part else round(exact)
-        if int(stated) != due:
-            call = CLAIM.findall(found[0])[0]
-            problems.append(f"{call} comes to {exact:.1f}, so write {due} in place of {stated}")
-    if problems:
-        raise UserError(f"notebooks/{lesson}/lesson.md: {'; '.join(problems)}.")
+
+    def number(field: re.Match[str]) -> str:
+        part, steps = field.groups()
+        if part:
+            return str(5 * math.ceil(estimate(cells, part) / 5))
+        return str(round(estimate(cells, "core", tuple(map(int, re.findall(r"\d+", steps))))))
+
+    text = STATED.sub(number, text)
+    if misspelt := re.search(r"\{\{\s*minutes.*?\}", text):
+        raise UserError(f'Write {misspelt[0]}}} in the form {{{{ minutes("core") }}}}.')
+    return text
+
+
+def check(lesson: str, cells: list[Cell]) -> None:
+    """Refuse a lesson that grades something outside its core."""
+    for piece in pieces(cells):
+        if piece.cell.role in ("answer", "written") and piece.part != "core":
+            raise UserError(
+                f"notebooks/{lesson}/lesson.md: {piece.cell.key} is graded, so it cannot be in an "
+                "optional part."
+            )

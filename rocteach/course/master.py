@@ -1,6 +1,7 @@
 """An assignment's master notebook, in the terms that grading needs."""
 
 import copy
+import hashlib
 import json
 import re
 from dataclasses import dataclass
@@ -11,13 +12,16 @@ from nbformat import NotebookNode
 from nbformat.v4 import to_notebook_json
 from nbgrader import preprocessors, utils
 
-from rocteach.building.master import FORMAT
+from rocteach import material
+from rocteach.building.master import FORMAT, HIDDEN_TEST, SET_UP_GUARD
+from rocteach.building.own_exercises import with_tests
 from rocteach.building.quiz import BlankAnswers
 from rocteach.building.stubs import ClearSolutionsInLanguage
+from rocteach.course.names import digest
 from rocteach.course.outline import Block, blocks
 from rocteach.errors import UserError
-
-_HIDDEN_TEST = re.compile(r"""^[\w.]*hidden_test\(\s*["'](\w+)["']""", re.MULTILINE)
+from rocteach.exercises.lookup import Definition, find
+from rocteach.questions.bank import SITTINGS
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,9 @@ class Test:
         return "".join(
             block.source
             for block in blocks(self.source)
-            if block.text not in ours and not _HIDDEN_TEST.match(block.source)
+            if block.text not in ours
+            and not HIDDEN_TEST.match(block.source)
+            and not block.source.startswith(SET_UP_GUARD)
         )
 
 
@@ -52,11 +58,12 @@ class Master:
     assignment: str
     lesson: str
     language: str
-    notebook: NotebookNode
+    notebook: NotebookNode  # With a test cell for each of the course's own exercises.
+    course: Path = material.ROOT  # Holds its source/, and the course's exercises/ and data/.
 
     @property
     def is_quiz(self) -> bool:
-        return self.lesson == "quiz"
+        return self.lesson in SITTINGS
 
     @cached_property
     def saved(self) -> NotebookNode:
@@ -93,7 +100,7 @@ class Master:
                 index,
                 grade_id := cell.metadata.nbgrader.grade_id,
                 self.points[grade_id],
-                tuple(_HIDDEN_TEST.findall(cell.source)),
+                tuple(HIDDEN_TEST.findall(cell.source)),
                 cell.source,
                 cell.metadata.get("rocedu", {}).get("name", "") if self.is_quiz else "",
             )
@@ -110,6 +117,21 @@ class Master:
     def exercises(self) -> list[str]:
         """The functions that students write, in order."""
         return list(dict.fromkeys(name for test in self.tests for name in test.exercises))
+
+    @cached_property
+    def definitions(self) -> dict[str, Definition]:
+        """What each of `exercises` is marked by: the course's own entry, or else ours."""
+        return {name: find(name, self.course) for name in self.exercises}
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with the cells, with a file that defines one of the exercises, or the data."""
+        data = material.course_data_files(self.course, self.lesson)
+        return digest(
+            json.dumps(self.notebook.cells, sort_keys=True),
+            [definition.source for definition in self.definitions.values()],
+            [(path.name, hashlib.sha256(path.read_bytes()).hexdigest()) for path in data],
+        )
 
     @cached_property
     def written(self) -> dict[str, int]:
@@ -154,7 +176,7 @@ class Master:
 
     @cached_property
     def in_teams(self) -> bool:
-        """Whether one hand-in counts for a team. In a stage, naming a friend earns them nothing."""
+        """Whether one hand-in counts for a team. Elsewhere, naming a friend earns them nothing."""
         return any(
             re.search(r"^team\s*=", cell.source, re.MULTILINE)
             for cell in self.notebook.cells
@@ -181,7 +203,8 @@ def load_master(path: Path) -> Master | None:
         return None
     if about.format > FORMAT:
         raise UserError(f"{path} was written by a newer version of rocteach. Upgrade to use it.")
-    return Master(path.stem, about.lesson, about.language, notebook)
+    course = material.course_of(path)
+    return Master(path.stem, about.lesson, about.language, with_tests(notebook, course), course)
 
 
 def load_notebook(path: Path) -> NotebookNode:

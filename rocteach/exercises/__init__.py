@@ -1,18 +1,24 @@
-"""What exercises are made of. Each lesson defines its own, in its folder's `exercises.py`."""
+"""What exercises are made of. `docs/exercises.md` shows how to write one with these names."""
 
-import runpy
+from rocedu.checking.specs import Form
+from rocteach.exercises.lookup import ours
+from rocteach.exercises.mistake import Mistake
+from rocteach.exercises.model import NUMPY_ONLY, WITH_SKLEARN, Cases, Exercise
+from rocteach.exercises.naive import at
+from rocteach.exercises.patients import RANKINGS, THRESHOLDED
 
-from rocteach.exercises.model import Exercise
-from rocteach.lessons import lessons
+__all__ = [
+    "EXERCISES",
+    "NUMPY_ONLY",
+    "RANKINGS",
+    "THRESHOLDED",
+    "WITH_SKLEARN",
+    "Cases",
+    "Exercise",
+    "Form",
+    "Mistake",
+    "at",
+]
 
-__all__ = ["EXERCISES", "Exercise"]
-
-_FILES = [lesson.folder / "exercises.py" for lesson in lessons().values()]
-
-EXERCISES: dict[str, Exercise] = {
-    exercise.name: exercise
-    for path in _FILES
-    if path.exists()
-    for exercise in runpy.run_path(str(path), run_name=f"{__name__}.lesson").values()
-    if isinstance(exercise, Exercise)
-}
+# The exercises of our own lessons, by name.
+EXERCISES = {name: definition.exercise for name, definition in ours().items()}

@@ -5,14 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations
-from pathlib import Path
 from typing import Any
 
 from rocedu.checking.conditions import conditions
 from rocedu.checking.patterns import ANYTHING, Pattern, digest, has_shape
 from rocedu.checking.specs import FORMAT, RIGHT, Behaviour, Example, Signature, Spec, keeping
 from rocteach.errors import UserError
-from rocteach.exercises import EXERCISES
 from rocteach.exercises.model import Exercise, any_of, as_pattern
 from rocteach.exercises.steps import Steps
 
@@ -20,37 +18,16 @@ from rocteach.exercises.steps import Steps
 _SMALLER = {2: 16, 3: 24, 4: 12}
 
 
-def write_checks(root: Path) -> None:
-    """Write `rocedu/generated/checks.json` under `root`, one exercise to a line."""
+def checks_text(specs: Sequence[Spec]) -> str:
+    """The text of a `checks.json`, with one exercise to a line."""
     lines = ",\n".join(
-        json.dumps(vars(spec_of(name)), separators=(",", ":"), ensure_ascii=False)
-        for name in EXERCISES
+        json.dumps(vars(spec), separators=(",", ":"), ensure_ascii=False) for spec in specs
     )
-    path = root / "rocedu" / "generated" / "checks.json"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    text = f'{{"format":{FORMAT},"exercises":[\n{lines}\n]}}\n'
-    path.write_text(text, encoding="utf-8", newline="\n")
+    return f'{{"format":{FORMAT},"exercises":[\n{lines}\n]}}\n'
 
 
-def trimmed(checks: bytes, code: str) -> bytes:
-    """`checks.json` for one release: exercises that its `code` does not define lose combinations.
-
-    Combinations are most of the file. Such an exercise can still be checked, as when a student
-    brings a function along from an earlier lesson, and its single mistakes are still named.
-    """
-    stored = json.loads(checks)
-    for entry in stored["exercises"]:
-        if f"def {entry['name']}(" not in code:
-            entry["behaviours"] = [row for row in entry["behaviours"] if len(row[0]) == 1]
-            for i, results in enumerate(entry["wrong_results"]):
-                used = {ord(row[2][i]) - ord(RIGHT) - 1 for row in entry["behaviours"]}
-                results[:] = [result if k in used else 0 for k, result in enumerate(results)]
-    return json.dumps(stored, separators=(",", ":"), ensure_ascii=False).encode()
-
-
-@cache
-def spec_of(name: str) -> Spec:
-    exercise = EXERCISES[name]
+def spec_of(exercise: Exercise) -> Spec:
+    name = exercise.name
     examples, mistakes = exercise.visible_cases(), exercise.named_mistakes()
     behaviours, wrong_results = _tabulate(exercise, examples)
     shown = {number for behaviour in behaviours for number in behaviour.mistakes}
