@@ -6,7 +6,7 @@ from rocedu.plots.curves import roc_landmarks
 from rocedu.plots.decisions import cost_curve, equal_cost_line
 from rocedu.plots.many_classes import auc_by_class
 from rocedu.plots.scores import confusion, histograms, lineup
-from rocedu.plots.uncertainty import intervals, reliability, spread
+from rocedu.plots.uncertainty import intervals, log_reliability, reliability, spread
 from rocedu.plots.usefulness import decision_curve
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "histograms",
     "intervals",
     "lineup",
+    "log_reliability",
     "mark",
     "pair_grid",
     "panels",
