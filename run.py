@@ -88,8 +88,8 @@ def main(arguments: list[str]) -> None:
         sys.exit("Interrupted. Run the same command to start the installation again.")
     if command == "test":
         os.chdir(ROOT)
-        # By file, since a file's tests share costly set-up. Each worker starts kernels of its own.
-        workers = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+        # Each worker starts kernels of its own. tests/conftest.py shares the tests out.
+        workers = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadgroup"]
         hand_over("pytest", workers + arguments[1:])
     else:
         hand_over("rocteach", arguments + ["--serve"] * (command == "site"))

@@ -17,10 +17,32 @@ def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="run the tests marked slow too")
 
 
+def pytest_configure(config):
+    config.option.loadscopereorder = False  # xdist would start with the job of most tests.
+
+
+@pytest.hookimpl(tryfirst=True)  # Before xdist reads the groups.
 def pytest_collection_modifyitems(config, items):
+    """Leave out the slow tests unless asked, and queue the rest as jobs, the longest first."""
+    slow = [item for item in items if item.get_closest_marker("slow")]
     if not config.getoption("--all"):
-        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
+        config.hook.pytest_deselected(items=slow)
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(_job(item)))
+    # The quick jobs come last, where they keep every worker busy to the end.
+    with_slow_tests = {_job(item) for item in slow}
+    items.sort(key=lambda item: (_job(item) != "site", _job(item) not in with_slow_tests))
+
+
+def _job(item):
+    """The name of the tests that share this one's costly set-up, and so go to one worker.
+
+    That is its file, or all the tests of the built site: a second worker would only wait for it.
+    """
+    if "site" in item.fixturenames:
+        return "site"
+    return f"{item.path.parent.name}.{item.path.stem}"
 
 
 @pytest.fixture(autouse=True)

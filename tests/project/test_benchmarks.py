@@ -1,4 +1,4 @@
-"""The benchmarks still run to their end, at a small size. Their times are not judged."""
+"""The benchmarks still run to their end, at their smallest size. Their times are not judged."""
 
 import subprocess
 import sys
@@ -15,12 +15,12 @@ needs_chromium = pytest.mark.skipif(not find_chromium(), reason="there is no Chr
 @pytest.mark.parametrize(
     "command",
     [
-        "benchmarks/auc_interval.py --rows 5000",
-        "benchmarks/report.py --rows 5000",
-        "benchmarks/copying.py --size 25 --classes 1",
-        "benchmarks/grading.py --compare 2 --large 0",
+        "benchmarks/auc_interval.py --rows 1000",
+        "benchmarks/report.py --rows 1000",
+        "benchmarks/copying.py --size 4 --classes 1",
+        "benchmarks/grading.py --compare 1 --large 0",
         "benchmarks/setup_cell.py --repeats 1",
-        "-m benchmarks.checks",
+        "-m benchmarks.checks --answers 5",
         pytest.param("benchmarks/simulators.py --moves 2", marks=needs_chromium),
     ],
 )

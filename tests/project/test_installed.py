@@ -36,16 +36,27 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def rocteach(request, tmp_path_factory):
-    if request.param == "wheel":
-        origin = request.getfixturevalue("wheel")
-    else:
-        origin = f"git+{request.getfixturevalue('repository').as_uri()}"
-    python = borrowing_python(tmp_path_factory.mktemp("installed"))
+def install(origin, folder):
+    """The `rocteach` command of a new environment."""
+    python = borrowing_python(folder)
     options = ["--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed"]
-    run(python, "-m", "pip", "install", *options, origin)
+    run(python, "-m", "pip", "install", *options, "--no-compile", origin)
     return python.with_stem("rocteach")
+
+
+@pytest.fixture(scope="module")
+def rocteach(wheel, tmp_path_factory):
+    return install(wheel, tmp_path_factory.mktemp("installed"))
+
+
+def test_an_install_from_git_is_the_wheel(repository, wheel, tmp_path, environment):
+    """So what the other tests show of the wheel holds for it too."""
+    command = install(f"git+{repository.as_uri()}", tmp_path / "from-git")
+    assert run(command, "--version", cwd=tmp_path, env=environment)
+    (package,) = tmp_path.glob("from-git/**/site-packages/rocteach")
+    with ZipFile(wheel) as archive:
+        for name in (name for name in archive.namelist() if ".dist-info/" not in name):
+            assert (package.parent / name).read_bytes() == archive.read(name), name
 
 
 def test_the_wheel_holds_the_packages_the_data_and_the_lessons(wheel, repository):
@@ -71,6 +82,7 @@ def test_start_opens_the_course(rocteach, tmp_path, environment):
     with started(
         [rocteach, "start"], tmp_path, environment | {"JUPYTERLAB_DIR": get_app_dir()}
     ) as lab:
+        assert lab.address.path == "/lab/tree/stage1.ipynb"
         assert b"jupyter-config-data" in lab.request(lab.address.path)
         assert json.loads(lab.request("/api/contents/stage1.ipynb"))["content"]["cells"]
         data = lab.printed_by("import rocedu.data; print(rocedu.data.DATASETS)")

@@ -31,7 +31,7 @@ def offline():
     return wrapper if shutil.which("bwrap") and subprocess.call([*wrapper, "true"]) == 0 else []
 
 
-@pytest.fixture(scope="module", params=["current", "colab"])
+@pytest.fixture(scope="module")
 def python(request, tmp_path_factory):
     if request.param == "colab":
         return colab_python()
@@ -59,7 +59,11 @@ def with_role(cells, role):
 
 
 # The quiz has no solutions to put in. tests/questions runs it.
-@pytest.mark.parametrize("assignment", [a for a in material.assignments() if "quiz" not in a])
+@pytest.mark.parametrize(
+    ("python", "assignment"),
+    [("current", "stage1"), *(("colab", a) for a in material.assignments() if "quiz" not in a)],
+    indirect=["python"],
+)
 def test_an_answered_release_runs_from_top_to_bottom(assignment, execute):
     cells = cells_of("release", assignment)
     solutions = with_role(cells_of("source", assignment), "answer")
@@ -79,6 +83,7 @@ def test_an_answered_release_runs_from_top_to_bottom(assignment, execute):
     assert {"image/png", "application/vnd.jupyter.widget-view+json"} <= shown
 
 
+@pytest.mark.parametrize("python", ["current", "colab"], indirect=True)
 def test_a_report_shows_one_figure_and_one_table_wherever_it_stands(execute):
     (setup,) = with_role(cells_of("release", "stage5"), "setup")
     call = "rocedu.report(*rocedu.load_patients())"

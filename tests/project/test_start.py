@@ -61,7 +61,7 @@ def test_what_cannot_work_is_refused_with_its_cause(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-def test_jupyterlab_opens_the_first_lesson_on_our_own_kernel(tmp_path, environment):
+def test_jupyterlab_opens_the_first_lesson_in_its_language_on_our_kernel(tmp_path, environment):
     # Left behind by another installation, under the same name as ours.
     rival = Path(environment["JUPYTER_DATA_DIR"], "kernels", "python3")
     rival.mkdir(parents=True)
@@ -73,21 +73,15 @@ def test_jupyterlab_opens_the_first_lesson_on_our_own_kernel(tmp_path, environme
     scripts = sysconfig.get_path("scripts")
     command = [shutil.which("rocteach", path=scripts), "start", "--directory", "lições & notas"]
 
-    with started(command, tmp_path, environment) as lab:
-        assert lab.address.path == "/lab/tree/stage1.ipynb"
+    with started([*command, "--language", "pt"], tmp_path, environment) as lab:
+        assert lab.address.path == "/lab/tree/stage1-pt.ipynb"
         assert b"jupyter-config-data" in lab.request(lab.address.path)
-        assert json.loads(lab.request("/api/contents/stage1.ipynb"))["writable"]
+        assert json.loads(lab.request("/api/contents/stage1-pt.ipynb"))["writable"]
         with pytest.raises(HTTPError, match="404"):
             lab.request("/formgrader")
         code = "import os, sys; print(repr([sys.prefix, os.get_exec_path()[0], os.getcwd()]))"
         folder = str(tmp_path / "lições & notas")
         assert lab.printed_by(code) == repr([sys.prefix, scripts, folder])
-
-
-@pytest.mark.slow
-def test_the_menus_are_in_the_lessons_language(tmp_path, environment):
-    rocteach = shutil.which("rocteach", path=sysconfig.get_path("scripts"))
-    with started([rocteach, "start", "--language", "pt"], tmp_path, environment) as lab:
         setting = "/lab/api/settings/@jupyterlab/translation-extension:plugin"
         locale = json.loads(lab.request(setting))["schema"]["properties"]["locale"]["default"]
         assert locale == "pt_BR"
