@@ -13,7 +13,7 @@ from rocteach.course.notes import note
 from rocteach.course.students import Listed, Student
 from rocteach.errors import UserError
 from rocteach.platforms import table as titles
-from rocteach.platforms.model import Entries, Page, Platform, Sheet, has_notebook
+from rocteach.platforms.model import Entries, Feedback, Platform, Sheet, has_notebook
 from rocteach.platforms.table import Table, plain
 
 # silvaana_LATE_101_9001_lab.ipynb: a student's or group's name, then from "_LATE" on, this.
@@ -22,7 +22,6 @@ _AFTER_NAME = re.compile(
     r"_(?:(?P<attachment>\d+)_(?P<file>.+)|(?:text|link)\.html)"
 )
 _ASSIGNMENT = re.compile(r"(.*)\(\d+\)", re.DOTALL)
-_LESSON = re.compile(r"\b(?:(?:stage|etapa) ?\d+|(?:lab|laboratory|laboratorio|quiz)\b(?: \d+)?)")
 _TEST_STUDENT = re.compile("student test|test student|(aluno|estudante) (de )?teste")
 _WHO = "student|last ?name|first ?name|id|sis (user|login) id|integration id|root account|section"
 _CLOSED = {"ex": "cell_excused", "n/a": "cell_not_assigned"}
@@ -31,6 +30,7 @@ _CLOSED = {"ex": "cell_excused", "n/a": "cell_not_assigned"}
 class Canvas(Platform):
     key = "canvas"
     lasting_accounts = True
+    order_in_names = True
 
     def senders(
         self, entries: Entries, assignments: Collection[str], sheet: Sheet | None
@@ -52,15 +52,18 @@ class Canvas(Platform):
         others = sum(has_notebook(entries[entry]) for entry in entries.keys() - found.keys())
         return found if one_name_each and len(found) > others else {}
 
+    def order(self, file: File) -> int:
+        name = _attachment(file)
+        return int(name["attachment"]) if name else 0
+
     def is_blind(self, sender: Sender) -> bool:
         return sender.account.startswith("anon_")
 
     def read_sheet(self, table: Table, lesson: str, column: str | None) -> Sheet | None:
         if not (table.columns("id") and table.columns("sis (user|login) id")):
             return None
-        if table.separator == "\t" or table.encoding != "utf-8":  # The import reads neither.
-            table = table.in_utf8_with_commas()
-        target = _target(table, lesson, column)
+        found = enumerate(map(_ASSIGNMENT.fullmatch, table.titles))
+        target = table.assignment({i: title[1] for i, title in found if title}, lesson, column)
         students = self._students(table)
         maximum = table.maximum(_points_possible(table), target)
         held = {student.row: table.cell(student.row, target).casefold() for student in students}
@@ -91,29 +94,24 @@ class Canvas(Platform):
 
     def upload(self, sheet: Sheet, cells: Mapping[int, str]) -> bytes:
         """Every cell that goes back, even an empty one, undoes what changed since the export."""
-        table = sheet.table
-        rows = [table.header or 0, _points_possible(table), *sorted(cells)]
-        return table.write(sheet.column, cells, rows, [*table.columns(_WHO), sheet.column])
+        table = sheet.table.filled(sheet.column, cells)
+        rows = [_points_possible(table), *sorted(cells)]
+        return table.extract(rows, [*table.columns(_WHO), sheet.column]).to_csv()
 
     def addresses(self, student: Student, sheet: Sheet | None) -> list[Sender]:
-        return [file.sender for file in student.sent if file.sender and _attachment(file)]
+        notebooks = (file for file in student.sent if has_notebook([file]) and _attachment(file))
+        return [file.sender for file in notebooks if file.sender]
 
     def may_be_group(self, sender: Sender, sheet: Sheet | None) -> bool:
         # The export knows no groups. Only a sender under the student's own name is surely alone.
         own = Sender(self.key, sender.account, "".join(words(sender.name)))
         return not sheet or all(row.sender != own for row in sheet.students)
 
-    def feedback_file(self, sender: Sender, page: Page, lesson: str) -> tuple[str, bytes]:
-        graded = page.student.file
+    def feedback_file(self, sender: Sender, page: Feedback, lesson: str) -> tuple[str, bytes]:
         # Canvas takes only an attachment of the latest submission.
-        _, match = max(
-            (
-                ((file.last_run, file is graded, int(match["attachment"])), match)
-                for file in page.student.sent
-                if file.sender == sender and (match := _attachment(file))
-            ),
-            key=lambda each: each[0],
-        )
+        own = [file for file in page.student.sent if file.sender == sender and has_notebook([file])]
+        own.sort(key=lambda file: (file is page.student.file, file.order), reverse=True)
+        match = next(filter(None, map(_attachment, own)))
         # It takes the first two numbers between underscores for the sender and the attachment,
         # and skips a name whose last part begins with "link".
         name = re.sub(r"(?<![^_])(\d+)(?![^_])", r"group\1", sender.name)
@@ -135,14 +133,12 @@ def _readings(entry: str) -> list[tuple[Sender, re.Match[str]]]:
 
 
 def _attachment(file: File) -> re.Match[str] | None:
-    """The name that Canvas gave to a notebook, or to the zip that holds it."""
-    if not has_notebook([file]):
-        return None
+    """The name that Canvas gave to a file, or to the zip that holds it."""
     readings = (reading for part in file.path for reading in _readings(part))
     return next((m for sender, m in readings if sender == file.sender and m["attachment"]), None)
 
 
-def _opening_as(name: str, page: Page, lesson: str) -> bytes:
+def _opening_as(name: str, page: Feedback, lesson: str) -> bytes:
     """The feedback in a form that opens under the hand-in's name, which Canvas gives it."""
     suffix = PurePosixPath(name).suffix.lower()
     if suffix == ".zip":
@@ -154,22 +150,6 @@ def _opening_as(name: str, page: Page, lesson: str) -> bytes:
         text = "\n\n".join("".join(cell["source"]) for cell in json.loads(page.notebook)["cells"])
         return "".join(f"# {line}\n" for line in text.splitlines()).encode()
     return page.notebook
-
-
-def _target(table: Table, lesson: str, wanted: str | None) -> int:
-    """The assignment that was asked for, or the one whose title names this lesson and no other."""
-    found = {i: _ASSIGNMENT.fullmatch(title) for i, title in enumerate(table.titles)}
-    names = {i: plain(match[1]) for i, match in found.items() if match}
-    if wanted:
-        fitting = [i for i in found if plain(wanted) in (plain(table.titles[i]), names.get(i))]
-    else:
-        fitting = [i for i, name in names.items() if _lessons_named(name) == {lesson}]
-    return table.column(fitting, wanted or lesson, list(names))
-
-
-def _lessons_named(title: str) -> set[str]:
-    english = (re.sub(r"laborator\w+", "lab", name) for name in _LESSON.findall(title))
-    return {name.replace("etapa", "stage").replace(" ", "") for name in english}
 
 
 def _points_possible(table: Table) -> int:

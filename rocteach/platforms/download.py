@@ -1,5 +1,6 @@
 """Every file of a download, one at a time. Nothing is unpacked under its own name."""
 
+import calendar
 import os
 import re
 import shutil
@@ -15,10 +16,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from bs4 import UnicodeDammit
-
 from rocteach.course.files import File, Kind
 from rocteach.course.notes import note
+from rocteach.course.text import decode
 from rocteach.errors import UserError
 
 MB = 10**6
@@ -51,6 +51,7 @@ class _Member:
     path: tuple[str, ...]
     size: int
     open: Callable[[], IO[bytes]]
+    time: int = 0  # As its zip has it, in seconds.
 
 
 @dataclass
@@ -104,8 +105,7 @@ def _is_zip(path: Path) -> bool:
 
 def _text(name: str | bytes) -> str:
     """A file's name, with its accents composed: a Mac stores them apart."""
-    decoded = UnicodeDammit(os.fsencode(name), ["utf-8", "cp850"]).unicode_markup
-    return unicodedata.normalize("NFC", decoded or "")
+    return unicodedata.normalize("NFC", decode(os.fsencode(name), legacy="cp850"))
 
 
 def _name_in_zip(entry: zipfile.ZipInfo) -> bytes:
@@ -119,6 +119,12 @@ def _name_in_zip(entry: zipfile.ZipInfo) -> bytes:
         if kind == _UNICODE_PATH and field[:5] == struct.pack("<BL", 1, zlib.crc32(name)):
             return field[5:] or name
     return name
+
+
+def _time(entry: zipfile.ZipInfo) -> int:
+    """When the entry's file was written, or 0 if the program that zipped it did not say."""
+    year, month, *_ = entry.date_time
+    return calendar.timegm(entry.date_time) if year > 1980 and 1 <= month <= 12 else 0
 
 
 def _folder_members(
@@ -157,7 +163,7 @@ def _zip_members(archive: zipfile.ZipFile, above: tuple[str, ...]) -> Iterator[_
             # With the other methods, zipfile unpacks without bound however little is asked for.
             yield _refused(path, "file_compression")
         else:
-            yield _Member(path, entry.file_size, partial(archive.open, entry))
+            yield _Member(path, entry.file_size, partial(archive.open, entry), _time(entry))
 
 
 def _read_all(
@@ -176,10 +182,11 @@ def _read_all(
             readable.append(member)
     too_large = _first_size_past(MAX_UNPACKED, [member.size for member in readable])
     for member in readable:
-        if too_large <= member.size <= MAX_NOTEBOOK:
-            yield _past_the_total(member)
-        else:
-            yield from _read(member, allowance, depth)
+        fits = not too_large <= member.size <= MAX_NOTEBOOK
+        for file, data in _read(member, allowance, depth) if fits else [_past_the_total(member)]:
+            # The outermost time is set last. Those in a student's own zip are by their own clock.
+            file.order = member.time
+            yield file, data
 
 
 def _first_size_past(limit: int, sizes: list[int]) -> int:

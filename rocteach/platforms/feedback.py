@@ -10,7 +10,7 @@ from rocteach.course.files import Sender
 from rocteach.course.notes import Note, note
 from rocteach.course.students import Student
 from rocteach.platforms.known import PLATFORMS
-from rocteach.platforms.model import Page, Sheet
+from rocteach.platforms.model import Feedback, Sheet
 
 
 def write_feedback_zip(
@@ -21,7 +21,7 @@ def write_feedback_zip(
     Each page comes as its student, its HTML and its notebook. An account that several students
     read gets a page only if all of them are graded and have the same one.
     """
-    every = [Page(*page) for page in pages]
+    every = [Feedback(*page) for page in pages]
     readers = _readers(every, sheet)
     entries, notes = {}, []
     for sender, shared in readers.items():
@@ -34,7 +34,10 @@ def write_feedback_zip(
         else:
             name, data = PLATFORMS[sender.platform].feedback_file(sender, shared[0], lesson)
             entries[name] = data
-    if readers or (sheet and sheet.platform):
+    senders = (file.sender for page in every for file in page.student.sent if file.sender)
+    if not all(PLATFORMS[sender.platform].takes_feedback_zip for sender in senders):
+        notes.append(note("feedback_by_hand"))
+    elif readers or (sheet and sheet.rules.takes_uploads):
         notes += _out_of_reach(every, readers, sheet)
     if not readers:
         entries = {f"{page.student.key}/{lesson}-feedback.html": page.html for page in every}
@@ -44,10 +47,10 @@ def write_feedback_zip(
     return notes
 
 
-def _readers(pages: Sequence[Page], sheet: Sheet | None) -> dict[Sender, list[Page]]:
+def _readers(pages: Sequence[Feedback], sheet: Sheet | None) -> dict[Sender, list[Feedback]]:
     """The pages of those who will see what is sent to each account."""
-    readers: dict[Sender, list[Page]] = defaultdict(list)
-    partners: dict[str, list[Page]] = defaultdict(list)  # Those who have no account to send to.
+    readers: dict[Sender, list[Feedback]] = defaultdict(list)
+    partners: dict[str, list[Feedback]] = defaultdict(list)  # Those who have no account to send to.
     for page in pages:
         found = [s for each in PLATFORMS.values() for s in each.addresses(page.student, sheet)]
         # A download and a sheet may spell the name of one account in two ways.
@@ -62,13 +65,13 @@ def _readers(pages: Sequence[Page], sheet: Sheet | None) -> dict[Sender, list[Pa
 
 
 def _out_of_reach(
-    pages: Sequence[Page], readers: dict[Sender, list[Page]], sheet: Sheet | None
+    pages: Sequence[Feedback], readers: dict[Sender, list[Feedback]], sheet: Sheet | None
 ) -> list[Note]:
     accounts = Counter(page.student for shared in readers.values() for page in shared)
     missed = [page.student.label for page in pages if page.student not in accounts]
     notes = [note("feedback_unreachable", students=missed)] if missed else []
     # Without the platform's sheet, a group looks like one partner who sent the pair's work.
     pairs = sum(len(shared) > accounts[shared[0].student] for shared in readers.values())
-    if pairs and not (sheet and sheet.platform):
+    if pairs and not (sheet and sheet.rules.takes_uploads):
         notes.append(note("feedback_one_copy", count=pairs))
     return notes

@@ -1,6 +1,6 @@
 """The grade sheet with the marks in it, ready to upload."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -34,7 +34,7 @@ def fill_sheet(
     row_notes: dict[int, list[Note]] = {row: [] for row in texts}
     for row, text in texts.items():
         ours, notes = earlier.get(row, ()), row_notes[row]
-        foreign = text not in ("", "-", "N/A") and number(text) not in ours
+        foreign = not sheet.rules.is_unmarked(text) and number(text) not in ours
         if row in scores and row in sheet.closed:
             notes.append(sheet.closed[row])
         elif row in scores:
@@ -47,10 +47,12 @@ def fill_sheet(
         elif number(text) is not None and sheet.rules.blank_erases:
             cells[row] = ""
             notes.append(note("mark_erased", held=text))
-        elif ours and sheet.platform:
+        elif ours and sheet.rules.takes_uploads:
             notes.append(note("mark_withdrawn", mark=number(text) or ours[-1]))
     held = {row: number(text) for row, text in texts.items()}
     summary = _summary(sheet, scores, marks, row_notes)
+    changed = sum(mark != held[row] for row, mark in marks.items())
+    summary += sheet.rules.advice(sheet, changed)
     return Filled(sheet.rules.upload(sheet, cells), marks, row_notes, summary, held)
 
 
@@ -75,10 +77,10 @@ def _summary(
         summary.append(note("sheet_out_of", maximum=sorted(maxima)))
     if total > len(scores):
         summary.append(note("sheet_ungraded", count=total - len(scores)))
-    counts: dict[str, int] = defaultdict(int)
-    for row, notes in row_notes.items():
-        for each in notes:
-            if each.code == "mark_replaced" or each is sheet.closed.get(row):
-                counts[each.code] += 1
-    summary += [note(f"count_{code}", count=count) for code, count in counts.items()]
-    return summary + sheet.rules.advice(sheet)
+    counts = Counter(
+        each.code
+        for row, notes in row_notes.items()
+        for each in notes
+        if each.code == "mark_replaced" or each is sheet.closed.get(row)
+    )
+    return summary + [note(f"count_{code}", count=count) for code, count in counts.items()]

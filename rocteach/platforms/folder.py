@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from rocteach.course.names import unpadded
 from rocteach.course.students import Listed
 from rocteach.platforms import table as titles
 from rocteach.platforms.model import Platform, Sheet
@@ -13,6 +14,7 @@ class Folder(Platform):
     key = "folder"
     lasting_accounts = True
     accounts_are_ids = True
+    takes_uploads = False
 
     def read_sheet(self, table: Table, lesson: str, column: str | None) -> Sheet:
         students = _students(table)
@@ -38,7 +40,7 @@ class Folder(Platform):
         if table.header is not None and sheet.column >= len(table.titles):
             empty = {student.row: "" for student in sheet.students}
             cells = {table.header: sheet.title, **empty, **cells}
-        return table.write(sheet.column, cells, range(len(table.rows)))
+        return table.filled(sheet.column, cells).to_csv()
 
 
 def _students(table: Table) -> list[Listed]:
@@ -50,8 +52,22 @@ def _students(table: Table) -> list[Listed]:
     else:
         ids = table.columns(titles.STUDENT)
     ids = [0] if table.header is None else ids + table.columns(titles.EMAIL)
+    # Row numbers change when somebody drops out. They serve only where there is nothing else.
+    ids = [i for i in ids if table.cells_in(i) and not _numbers_the_rows(table, i)] or ids
     return [
         Listed(row, " ".join(table.cells(row, names)), table.cells(row, ids))
         for row in table.body
         if table.cells(row, ids)
     ]
+
+
+def _numbers_the_rows(table: Table, column: int) -> bool:
+    """Whether a column counts the rows, in any order and perhaps with a few gaps."""
+    cells = [unpadded(text.removesuffix(".")) for text in table.cells_in(column)]
+    if not all(re.fullmatch("[0-9]{1,5}", text) for text in cells):
+        return False
+    highest = max(map(int, cells))
+    # Under a title that says no more than this, one section's list may begin at any number.
+    if column in table.columns("n|no|number|numero") and highest < 1000:
+        return max(map(len, table.cells_in(column))) <= 3
+    return highest <= len(cells) + max(3, len(cells) // 4)

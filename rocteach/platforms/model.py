@@ -1,4 +1,4 @@
-"""What a platform has to say for itself, and the sheet that it reads."""
+"""What every learning platform provides, and the grade sheet that it reads."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
@@ -14,7 +14,7 @@ from rocteach.platforms.table import Table
 Entries = Mapping[str, Sequence[File]]
 
 
-class Page(NamedTuple):
+class Feedback(NamedTuple):
     """One student's feedback, in two forms."""
 
     student: Student
@@ -38,7 +38,7 @@ class Sheet:
 
     @property
     def platform(self) -> str:
-        """The key of the platform that wrote it. Empty for a plain class list."""
+        """The key of the platform whose accounts its rows have. Empty if they have none."""
         return self.rules.key if self.students[0].sender else ""
 
     def members(self, sender: Sender) -> list[Listed]:
@@ -51,6 +51,10 @@ class Platform(ABC):
     lasting_accounts = False  # An account is the same in every assignment.
     accounts_are_ids = False  # An account is the student's own id.
     names_people = False  # A sender's name is that person's, or a group's that the sheet lists.
+    order_in_names = False  # A file's name says which of two is the later.
+    lists_attempts = False  # A download holds every attempt, not only the last.
+    takes_uploads = True  # The filled sheet goes back into the platform.
+    takes_feedback_zip = True
     takes_extra_credit = True  # A mark may exceed the maximum.
     blank_erases = True  # An empty cell in the upload removes the mark.
 
@@ -64,6 +68,14 @@ class Platform(ABC):
         """Who sent each entry of a folder, if the names together look like this platform's."""
         return {}
 
+    def order(self, file: File) -> int:
+        """A number that is larger for a sender's later files, or 0 if that cannot be told."""
+        return file.order
+
+    def is_receipt(self, file: File) -> bool:
+        """Whether the platform itself put this file in the download."""
+        return False
+
     def is_blind(self, sender: Sender) -> bool:
         """Whether the platform is hiding who this is."""
         return False
@@ -71,6 +83,10 @@ class Platform(ABC):
     @abstractmethod
     def read_sheet(self, table: Table, lesson: str, column: str | None) -> Sheet | None:
         """The sheet, or None if this platform did not write it."""
+
+    def is_unmarked(self, cell: str) -> bool:
+        """Whether a cell in the lesson's column holds no mark."""
+        return cell in ("", "-", "N/A")
 
     def members(self, sheet: Sheet, sender: Sender) -> list[Listed]:
         """See `Sheet.members`."""
@@ -80,8 +96,8 @@ class Platform(ABC):
     def upload(self, sheet: Sheet, cells: Mapping[int, str]) -> bytes:
         """The file that puts these cells, by row, in the lesson's column, and does nothing else."""
 
-    def advice(self, sheet: Sheet) -> list[Note]:
-        """What the instructor must know to upload that file."""
+    def advice(self, sheet: Sheet, changed: int) -> list[Note]:
+        """What the instructor must know to upload that file, which changes so many marks."""
         return []
 
     def addresses(self, student: Student, sheet: Sheet | None) -> list[Sender]:
@@ -92,7 +108,7 @@ class Platform(ABC):
         """Whether feedback for this account may also reach partners who sent nothing."""
         return False
 
-    def feedback_file(self, sender: Sender, page: Page, lesson: str) -> tuple[str, bytes]:
+    def feedback_file(self, sender: Sender, page: Feedback, lesson: str) -> tuple[str, bytes]:
         """The name and content of the zip's entry that takes the page to one of `addresses`."""
         raise NotImplementedError
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from dataclasses import replace
 
 from rocteach.course.files import Sender
 from rocteach.course.names import words
@@ -10,8 +11,8 @@ from rocteach.course.notes import Note, note
 from rocteach.course.students import Listed, Student
 from rocteach.errors import UserError
 from rocteach.platforms import table as titles
-from rocteach.platforms.model import Page, Platform, Sheet
-from rocteach.platforms.table import SEPARATORS, Table, plain
+from rocteach.platforms.model import Feedback, Platform, Sheet
+from rocteach.platforms.table import Table, plain
 
 _FOLDER = re.compile(r"(?P<name>.*?)(?:_(?P<account>\d+))?_assignsubmission_[a-z]+(?:_.*)?")
 _PARTICIPANT = re.compile(r"participante? ?(\d+)", re.IGNORECASE)
@@ -21,8 +22,20 @@ _LOST_IN_FOLDERS = re.compile(r"(amp|lt|gt);|[&<>\"`|':\\/]")
 _STATUS = "status|estado"
 _GROUP = "group|grupo"
 _CHANGEABLE = "grade can be changed|(a )?nota pode ser (alterada|modificada)"
-_MODIFIED = "last modified grade|ultima modificacao nota"
+_MODIFIED = "last modified grade|ultima (modificacao|atualizacao) (nota|avaliacao)"
 _COMMENTS = "feedback comments|comentarios.*"
+# As an administrator sees a name while marking is blind.
+_UNMASKED = re.compile(r"Participante? ?\d+ \((.*)\)")
+
+# The parts of a status, in English and in Brazilian and European Portuguese.
+_STATES = {
+    "submitted": "submitted for grading|(enviado|submetido) para avaliacao",
+    "draft": "(draft|rascunho|trabalho em curso).*",
+    "reopened": "reopened|reabert[oa]",
+    "absent": "no submission|nenhum envio|nao submetido|sem submissao|nova submissao",
+}
+_LATE = re.compile(r"\blate\b|\boverdue\b|\batras")
+_EXTENSION = re.compile(r"extens|prorrog|prolong|estendid")
 
 
 class Moodle(Platform):
@@ -59,9 +72,7 @@ class Moodle(Platform):
             )
         changeable = table.columns(_CHANGEABLE)
         # Moodle reads numbers in the language of its titles, whatever program saved the file since.
-        portuguese = table.columns("identificador") and "." not in table.cell(
-            students[0].row, out_of[0]
-        )
+        has_commas = _is_portuguese(table) and "." not in table.cell(students[0].row, out_of[0])
         return Sheet(
             self,
             table,
@@ -69,7 +80,7 @@ class Moodle(Platform):
             target,
             title=table.titles[target],
             maximum={student.row: table.maximum(student.row, out_of[0]) for student in students},
-            decimal_mark="," if portuguese else ".",
+            decimal_mark="," if has_commas else ".",
             closed={
                 student.row: note("cell_locked")
                 for student in students
@@ -79,27 +90,19 @@ class Moodle(Platform):
         )
 
     def _students(self, table: Table) -> list[Listed]:
-        identifier, names = table.columns(titles.IDENTIFIER), table.columns(titles.NAME)
+        identifier, names = _identifier(table), table.columns(titles.NAME)
         ids = table.columns(titles.NUMBER, titles.LOGIN, titles.EMAIL)
+        ids = [column for column in ids if column not in identifier]
         statuses, groups = table.columns(_STATUS), table.columns(_GROUP)
         students = []
         for row in table.body:
             name, group = " ".join(table.cells(row, names)), " ".join(table.cells(row, groups))
-            status = plain(" ".join(table.cells(row, statuses)))
-            submitted = bool(re.search("submitted for|enviado para", status))
+            if unmasked := _UNMASKED.fullmatch(name):
+                name = unmasked[1]
             if found := _PARTICIPANT.fullmatch(plain("".join(table.cells(row, identifier)))):
-                listed = Listed(
-                    row,
-                    name,
-                    table.cells(row, ids),
-                    Sender(self.key, found[1], name),
-                    group,
-                    # In Portuguese, work that is overdue and has not come is also "atrasada".
-                    late=submitted and bool(re.search(r"\blate\b|\batras", status)),
-                    draft=bool(re.search("draft|rascunho", status)),
-                    submitted=submitted,
-                )
-                students.append(listed)
+                sender = Sender(self.key, found[1], name)
+                listed = Listed(row, name, table.cells(row, ids), sender, group)
+                students.append(_with_status(listed, " ".join(table.cells(row, statuses))))
         return students
 
     def members(self, sheet: Sheet, sender: Sender) -> list[Listed]:
@@ -115,19 +118,25 @@ class Moodle(Platform):
     def upload(self, sheet: Sheet, cells: Mapping[int, str]) -> bytes:
         """Moodle skips an empty mark, so what it has stays. An empty comment would erase one."""
         table = sheet.table
-        # Each kind of feedback has a column after the date of the mark.
-        last = max(*table.columns(_MODIFIED) or [len(table.titles) - 1], sheet.column)
-        needed = table.columns(titles.IDENTIFIER, titles.MAXIMUM)
-        kept = sorted({*range(last + 1), *needed} - {*table.columns(_COMMENTS)})
+        if not table.columns(_MODIFIED):  # Moodle refuses a worksheet without it.
+            title = (
+                "Última modificação (nota)" if _is_portuguese(table) else "Last modified (grade)"
+            )
+            table = table.with_column(title, "-")
+        # Unless a box is ticked, Moodle skips a student whose record changed after this date, as
+        # it does when feedback is uploaded. PHP's strtotime reads "now" in any session's language.
+        modified = table.columns(_MODIFIED)[0]
+        table = table.filled(modified, dict.fromkeys(cells, "now"))
         marks = {student.row: cells.get(student.row, "") for student in sheet.students}
-        return table.write(sheet.column, marks, [table.header or 0, *marks], kept)
+        needed = [*_identifier(table), *table.columns(titles.MAXIMUM), modified]
+        columns = sorted({*range(sheet.column + 1), *needed} - {*table.columns(_COMMENTS)})
+        return table.filled(sheet.column, marks).extract(marks, columns).to_csv()
 
-    def advice(self, sheet: Sheet) -> list[Note]:
-        separator, encoding = SEPARATORS[sheet.table.separator], sheet.table.encoding.upper()
-        if separator == "comma" and encoding == "UTF-8":
-            return []
-        encoding = encoding.replace("CP1252", "WINDOWS-1252")
-        return [note("sheet_format", separator=separator, encoding=encoding)]
+    def advice(self, sheet: Sheet, changed: int) -> list[Note]:
+        notes = [note("moodle_upload", count=changed)]
+        if _is_portuguese(sheet.table):
+            notes.append(note("moodle_language"))
+        return notes
 
     def addresses(self, student: Student, sheet: Sheet | None) -> list[Sender]:
         sent = [file.sender for file in student.sent]
@@ -137,10 +146,43 @@ class Moodle(Platform):
             sent += [row.sender for row in student.listed]
         return [s for s in sent if s and s.platform == self.key and s.account.isdigit()]
 
-    def feedback_file(self, sender: Sender, page: Page, lesson: str) -> tuple[str, bytes]:
+    def feedback_file(self, sender: Sender, page: Feedback, lesson: str) -> tuple[str, bytes]:
         # Moodle splits the name at underscores, and takes the second part for the number.
         name = re.sub(r"[^\w -]|_", " ", sender.name)[:60].strip() or "Participant"
         return f"{name}_{sender.account}_assignsubmission_file_/{lesson}-feedback.html", page.html
+
+
+def _identifier(table: Table) -> list[int]:
+    """The column of participants, if any. In Portugal it has the title of the ID number."""
+    return [
+        column
+        for column in table.columns(titles.IDENTIFIER, titles.NUMBER)
+        if any(_PARTICIPANT.fullmatch(plain(text)) for text in table.cells_in(column))
+    ][:1]
+
+
+def _is_portuguese(table: Table) -> bool:
+    return any("participante" in plain(text) for text in table.cells_in(*_identifier(table)))
+
+
+def _with_status(student: Listed, status: str) -> Listed:
+    """The row, with what a status such as `Submitted for grading - 3 hours late` says."""
+    first, *remarks = map(plain, re.split(r"\s-\s", status))
+    state = next((state for state, said in _STATES.items() if re.fullmatch(said, first)), "")
+    is_late = any(map(_LATE.search, remarks))
+    # Only lateness and an extension come with a time or a date.
+    timed = (remark for remark in remarks if re.search(r"\d", remark))
+    is_read = state and all(_LATE.search(remark) or _EXTENSION.search(remark) for remark in timed)
+    # What is late about a reopened assignment is the new attempt, which may still be empty.
+    is_unclear = not is_read or (state == "reopened" and is_late)
+    return replace(
+        student,
+        submitted=state == "submitted",
+        draft=state == "draft",
+        late=is_late and state in ("submitted", "draft"),
+        overdue=is_late and state == "absent" and not any(map(_EXTENSION.search, remarks)),
+        unread_status=(status.strip(" -") or "empty") if is_unclear else "",
+    )
 
 
 def _as_in_a_folder(group: str) -> str:

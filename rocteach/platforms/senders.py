@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rocteach.course.files import File, Kind, Sender
 from rocteach.course.names import fold, unpadded
+from rocteach.course.notes import note
 from rocteach.platforms.download import without_litter
 from rocteach.platforms.folder import Folder
 from rocteach.platforms.known import PLATFORMS
@@ -18,7 +19,10 @@ def find_senders(
     is_known: Callable[[str], bool],
     sheet: Sheet | None = None,
 ) -> None:
-    """Set each file's `sender`, where names give one. `is_known` recognises a student's id."""
+    """Set each file's `sender` and `order`, where names give them, and set receipts aside.
+
+    `is_known` recognises a student's id.
+    """
     placed = [file for file in files if file.kind != Kind.OUTSIDE]
     for file in placed:
         parts = without_litter(file.path)
@@ -28,6 +32,12 @@ def find_senders(
     taken = {file.path[:1] for file in placed if file.sender}
     rest = [file for file in placed if file.path[:1] not in taken]
     _Walk({*map(fold, assignments)}, is_known, sheet).descend(rest, depth=0, zipped=False)
+    platforms = {PLATFORMS[file.sender.platform] for file in placed if file.sender}
+    for file in placed:
+        if file.sender:
+            file.order = PLATFORMS[file.sender.platform].order(file)
+        if file.kind == Kind.OTHER and any(platform.is_receipt(file) for platform in platforms):
+            file.kind, file.problem = Kind.LITTER, note("file_receipt")
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A CSV file of students. What goes back of it is as it came, but for the cells that change."""
+"""A CSV file of students, however a spreadsheet program has saved it."""
 
 import csv
 import io
@@ -7,39 +7,42 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from bs4 import UnicodeDammit
-
 from rocteach.course.names import words
+from rocteach.course.text import decode
 from rocteach.errors import UserError
-
-SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab"}
 
 # Patterns for column titles in English and Portuguese, as `plain` leaves them.
 IDENTIFIER = "identifier|identificador"
 NUMBER = (
-    r"id ?number|numero de identificacao.*|sis user id|((student|user) ?)?(id|number|no)"
-    r"|matricula|ra|numero( usp)?"
+    r"id ?number|numero de identificacao.*|sis user id|org ?defined ?id"
+    r"|((student|user) ?)?(id|number|no)|matricula|ra"
+    r"|(n|no|numero)( usp|( d[eo])? (aluno|matricula))?"
 )
-LOGIN = r"user ?name|login|sis login id|integration id|(identificacao|nome) de (usuario|utilizador)"
+LOGIN = (
+    r"user ?name|login|sis login id|integration id"
+    r"|(identificacao|nome) d[eo] (usuario|utilizador)"
+)
 EMAIL = "e ?mail( address)?|endereco de e ?mail"
 STUDENT = "student|alun[oa]|estudante"
 NAME = "((full|first|student) ?)?name|nome( completo)?"
 SURNAME = "last ?name|surname|sobrenome"
-GRADE = "grade|mark|score|nota"
+GRADE = "grade|mark|score|nota|avaliacao"
 MAXIMUM = "max(imum)? (grade|mark|score)|nota maxima"
 
 _WHO = "|".join([IDENTIFIER, NUMBER, LOGIN, EMAIL, STUDENT])
 _KNOWN = "|".join([_WHO, NAME, SURNAME, GRADE, MAXIMUM])
 _ROWS_ABOVE_HEADER = 20
+_SEPARATORS = ",;\t"
+# How a title names a lesson, in English and Portuguese.
+_LESSON = r"(?:stage|etapa) ?\d+|(?:lab|laboratory|laboratorio|quiz)\b(?: \d+)?"
 
 
 @dataclass(frozen=True)
 class Table:
     rows: list[list[str]]
-    records: list[str]  # Each row as written, with its quotes and its line end.
-    separator: str
-    encoding: str
-    signature: bytes  # The byte order mark, if any.
+    separator: str = ","
+    line_end: str = "\n"
+    encoding: str = "utf-8"  # In which to write it.
     header: int | None = None  # The row of titles. None for bare ids, one to a line.
 
     @property
@@ -67,6 +70,18 @@ class Table:
             )
         return found[0]
 
+    def assignment(self, names: Mapping[int, str], lesson: str, wanted: str | None) -> int:
+        """The column that is `wanted`, or else the one that names this lesson and no other.
+
+        `names` has the name of each assignment in a gradebook, by column.
+        """
+        if wanted:
+            found = [i for i in names if plain(wanted) in (plain(self.titles[i]), plain(names[i]))]
+        else:
+            own = _lessons_named(lesson, lesson)
+            found = [i for i in names if _lessons_named(names[i], lesson) == own]
+        return self.column(found, wanted or lesson, list(names))
+
     def cell(self, row: int, column: int) -> str:
         return self.rows[row][column] if column < len(self.rows[row]) else ""
 
@@ -74,14 +89,13 @@ class Table:
         """Those that are not empty."""
         return tuple(text for column in columns if (text := self.cell(row, column)))
 
+    def cells_in(self, column: int) -> list[str]:
+        """Those below one title that are not empty."""
+        return [text for row in self.body if (text := self.cell(row, column))]
+
     def maximum(self, row: int, column: int) -> float:
         """The number in a cell that says what marks are out of."""
-        if value := number(self.cell(row, column)):
-            return value
-        raise UserError(
-            f"Row {row + 1} of the sheet gives {self.cell(row, column)!r} as the maximum. "
-            "It must be a plain number above 0, such as 10 or 10.00."
-        )
+        return maximum(self.cell(row, column), row)
 
     def decimal_mark(self, *columns: int) -> str:
         """The one that these columns use. Failing that, the one that goes with the separator."""
@@ -91,57 +105,49 @@ class Table:
                     return mark[1]
         return "," if self.separator == ";" else "."
 
-    def in_utf8_with_commas(self) -> "Table":
+    def filled(self, column: int, cells: Mapping[int, str]) -> "Table":
+        """A copy with `cells`, by row, in one column."""
+        rows = [list(row) for row in self.rows]
+        for row, text in cells.items():
+            rows[row] += [""] * (column + 1 - len(rows[row]))
+            rows[row][column] = text
+        return replace(self, rows=rows)
+
+    def with_column(self, title: str, text: str) -> "Table":
+        """A copy with a new last column, which has `text` in every row."""
+        cells = {self.header or 0: title} | dict.fromkeys(self.body, text)
+        return self.filled(max(map(len, self.rows)), cells)
+
+    def extract(self, rows: Iterable[int], columns: Sequence[int]) -> "Table":
+        """The titles and these rows, in these columns. It has commas, which any platform reads."""
+        kept = [[self.cell(row, i) for i in columns] for row in [self.header or 0, *rows]]
+        return replace(self, rows=kept, separator=",", header=0)
+
+    def to_csv(self, quote_all: bool = False) -> bytes:
         text = io.StringIO()
-        csv.writer(text).writerows(self.rows)
-        return replace(split(text.getvalue().encode(), ","), header=self.header)
-
-    def write(
-        self,
-        column: int,
-        cells: Mapping[int, str],
-        rows: Iterable[int],
-        columns: Sequence[int] | None = None,
-    ) -> bytes:
-        """These rows and columns as a file, with `cells`, by row, in one column."""
-        separator = re.escape(self.separator)
-        as_written = re.compile(f'( *"(?:[^"]|"")*"|[^{separator}]*){separator}')
-        lines = []
-        for row in rows:
-            body = self.records[row].rstrip("\r\n")
-            written = as_written.findall(body + self.separator)
-            if row in cells:
-                written += [""] * (column + 1 - len(written))
-                quoted = self.separator in cells[row] or written[column] == '""'
-                written[column] = f'"{cells[row]}"' if quoted else cells[row]
-            if columns:
-                written = [written[i] if i < len(written) else "" for i in columns]
-            lines.append(self.separator.join(written) + self.records[row][len(body) :])
-        return self.signature + "".join(lines).encode(self.encoding, "replace")
-
-
-def split(data: bytes, separator: str) -> Table:
-    """The file's rows. Raises csv.Error where a quote is never closed."""
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
-    lines = list(io.StringIO(decoded.unicode_markup, newline=""))
-    # A worksheet carries whatever students typed into the platform, pasted pictures included.
-    csv.field_size_limit(max(csv.field_size_limit(), len(data)))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    rows, records, start = [], [], 0
-    for row in reader:
-        rows.append([cell.strip() for cell in row])
-        records.append("".join(lines[start : reader.line_num]))
-        start = reader.line_num
-    signature = data[: len(data) - len(decoded.markup)]
-    return Table(rows, records, separator, decoded.original_encoding or "utf-8", signature)
+        quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+        writer = csv.writer(
+            text, delimiter=self.separator, lineterminator=self.line_end, quoting=quoting
+        )
+        writer.writerows(self.rows)
+        return text.getvalue().encode(self.encoding)
 
 
 def read_table(data: bytes) -> Table | None:
     """The file under the separator and header that give most known titles. None without ids."""
+    text = decode(data)
+    # Excel reads UTF-8 only after a byte order mark. A file that had no need of one gets none.
+    encoding = "utf-8" if text.encode() == data else "utf-8-sig"
+    line_end = "\r\n" if "\r" in text else "\n"
+    # A worksheet carries whatever students typed into the platform, pasted pictures included.
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     tables = []
-    for separator in SEPARATORS:
+    for separator in _SEPARATORS:
+        lines = io.StringIO(text, newline="")
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
         with suppress(csv.Error):
-            tables.append(split(data, separator))
+            rows = [[cell.strip() for cell in row] for row in reader]
+            tables.append(Table(rows, separator, line_end, encoding))
     headed = [
         replace(table, header=row)
         for table in tables
@@ -149,7 +155,7 @@ def read_table(data: bytes) -> Table | None:
     ]
     if found := [table for table in headed if table.columns(_WHO)]:
         return max(found, key=lambda table: len(table.columns(_KNOWN)))
-    if tables and all(re.fullmatch(r"[\w.@+-]*", line.strip()) for line in tables[0].records):
+    if tables and all(re.fullmatch(r"[\w.@+-]*", line.strip()) for line in text.splitlines()):
         return tables[0]
     return None
 
@@ -163,5 +169,26 @@ def number(text: str) -> float | None:
     """A cell's value, with either decimal mark. 1,000 and 1.000 are too ambiguous to have one."""
     if re.fullmatch(r"[1-9][.,]\d{3}", text):
         return None
+    if re.fullmatch(r"\d([.,]\d+)?E[+-]?\d\d?", text, re.IGNORECASE):
+        return float(text.replace(",", "."))
     parts = re.fullmatch(r"(\d+|\d{1,3}(?:[., \xa0]\d{3})+(?=[.,]))(?:[.,](\d+))?", text)
     return float(re.sub(r"\D", "", parts[1]) + "." + (parts[2] or "0")) if parts else None
+
+
+def maximum(text: str, row: int) -> float:
+    """The number that marks are out of, as `row` of the sheet has it."""
+    if value := number(text):
+        return value
+    raise UserError(
+        f"Row {row + 1} of the sheet gives {text!r} as the maximum. "
+        "It must be a plain number above 0, such as 10 or 10.00."
+    )
+
+
+def _lessons_named(title: str, lesson: str) -> set[str]:
+    """The English names of the lessons in a title. `lesson` may be one of the course's own."""
+    # Lab 2 is not the lab, but Stage 1: 20 points is stage 1.
+    own = re.escape(plain(lesson)) + (r"\b" if lesson[-1].isdigit() else r"\b(?: \d+)?")
+    found = re.findall(rf"\b(?:{own}|{_LESSON})", plain(title))
+    english = (re.sub(r"laborator\w+", "lab", name).replace("etapa", "stage") for name in found)
+    return {name.replace(" ", "") for name in english}

@@ -15,8 +15,14 @@ _WHO = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
 
 class Course:
     def __init__(self, people):
-        self.people, self.assignments = people, {}
+        self.people, self.assignments = list(people), {}
         self.attachment_ids = itertools.count(9001)
+
+    def join(self, person):
+        self.people.append(person)
+
+    def drop(self, person):
+        self.people.remove(person)
 
     def add(self, title, **settings):
         assignment = Assignment(self, **settings)
@@ -70,6 +76,8 @@ class Assignment:
         """lib/content_zipper.rb: get_user_name, get_filename, add_upload_submission."""
         entries = []
         for person, attachments in self.submissions.items():
+            if person not in self.course.people:
+                continue
             name, account = self._group(person)[0].lower(), str(person.account)
             if self.anonymous:
                 name, account = None, f"anon_x{person.account * 7}"

@@ -2,9 +2,11 @@
 
 import csv
 import io
+import itertools
 import warnings
 import zipfile
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from rocteach.course.files import File, Kind
 
@@ -24,6 +26,10 @@ class Person:
     def email(self):
         return f"u{self.account}@example.org"
 
+    @property
+    def username(self):
+        return f"u{self.account}"
+
     def __repr__(self):
         return self.first
 
@@ -36,6 +42,16 @@ CLASS = ANA, BEN, CHEN, DEBORA, EMIL, FATIMA = (
     Person("Emil", "Novak", "0075", 205),
     Person("Fatima", "Haddad", "0076", 206),
 )
+
+
+def clock():
+    """The times of one upload after another. They pass noon, midnight and a month's end."""
+    return (datetime(2026, 9, 30, 9, 1, 2) + timedelta(minutes=173 * n) for n in itertools.count())
+
+
+def dated(name, time):
+    """A zip's entry, with the time of its file."""
+    return zipfile.ZipInfo(name, time.timetuple()[:6])
 
 
 def zipped(*entries):

@@ -1,15 +1,18 @@
 """How a Moodle assignment names its download, writes its worksheet and reads both uploads.
 
-This is a model, written from copies of Moodle's source of unknown release. No real Moodle was run.
+This is a model, written from Moodle's source, and compared with the real downloads in moodle/.
 Each rule names the file that it comes from, under mod/assign/.
 """
 
 import html
+import itertools
 import re
 from collections import defaultdict
+from datetime import datetime
 
-from tests.platforms.made_up import as_csv, from_csv, unzipped, zipped
+from tests.platforms.made_up import as_csv, clock, dated, from_csv, unzipped, zipped
 
+_DATE = "%A, %d %B %Y, %I:%M %p"
 # lang/en/assign.php, and the same file in the Brazilian language pack.
 _PORTUGUESE = {
     "Identifier": "Identificador",
@@ -17,10 +20,10 @@ _PORTUGUESE = {
     "Participant": "Participante",
     "Full name": "Nome completo",
     "ID number": "Número de identificação",
-    "Email address": "Endereço de email",
+    "Email address": "Endereço de e-mail",
     "Group": "Grupo",
     "Grade": "Nota",
-    "Maximum Grade": "Nota máxima",
+    "Maximum grade": "Nota máxima",
     "Grade can be changed": "Nota pode ser alterada",
     "Last modified (submission)": "Última modificação (envio)",
     "Last modified (grade)": "Última modificação (nota)",
@@ -53,22 +56,41 @@ class Assignment:
         portuguese=False,
     ):
         # Participant numbers are drawn anew for each assignment (get_uniqueid_for_user).
-        self.participants = dict(zip(people, range(first_participant, 10**9), strict=False))
+        self._numbers = defaultdict(itertools.count(first_participant).__next__)
+        self.participants = {person: self._numbers[person] for person in people}
         self.groups, self.maximum, self.older, self.blind = groups, maximum, older, blind
         self.id_numbers, self.portuguese = id_numbers, portuguese
         self.submissions, self.late, self.locked = {}, set(), set()
         self.marks, self.comments, self.feedback = {}, {}, defaultdict(dict)
+        self.clock, self.uploaded = clock(), {}
+        self.modified = {}  # When each student's record of mark and feedback last changed.
+        self.overdue = True  # Whether the deadline has passed.
+
+    def join(self, person):
+        self.participants[person] = self._numbers[person]
+
+    def drop(self, person):
+        del self.participants[person]
+
+    def open_in_grader(self, person):
+        """locallib.php: get_user_grade makes the record as soon as a teacher looks."""
+        self.modified.setdefault(person, next(self.clock))
 
     def submit(self, person, files, late=False):
+        time = next(self.clock)
         for member in self.groups.get(self._group(person), [person]) if self.groups else [person]:
-            self.submissions[member] = files
+            self.submissions[member], self.uploaded[member] = files, time
             (self.late.add if late else self.late.discard)(member)
 
     def download(self):
         """classes/downloader.php: get_student_prefix, load_submissionplugin_filelist."""
-        folders = {self._folder(person): files for person, files in self.submissions.items()}
+        senders = {self._folder(p): p for p in self.submissions if p in self.participants}
         return zipped(
-            *((f"{f}/{name}", data) for f, files in folders.items() for name, data in files.items())
+            *(
+                (dated(f"{folder}/{name}", self.uploaded[person]), data)
+                for folder, person in senders.items()
+                for name, data in self.submissions[person].items()
+            )
         )
 
     def _folder(self, person):
@@ -94,39 +116,55 @@ class Assignment:
             row["Full name"] = person.name
             row |= {"ID number": person.number} if self.id_numbers else {}
             row["Email address"] = person.email
-        status = ["Submitted for grading", *["3 hours late"] * (person in self.late)]
-        if person not in self.submissions:
-            status = ["No submission", "Assignment is overdue by: 2 days"]
-        row["Status"] = " - ".join(map(self._say, status))
+        if person in self.submissions:
+            state, remark = "Submitted for grading", "3 hours late" if person in self.late else ""
+        else:
+            state, remark = "No submission", "Assignment is overdue by: 2 days" * self.overdue
+        row["Status"] = " - ".join(self._say(part) for part in (state, remark) if part) + " -  - "
         row |= {"Group": self._group(person)[1]} if self.groups else {}
         return row | {
             "Grade": self._number(self.marks[person]) if person in self.marks else "",
-            "Maximum Grade": self._number(self.maximum),
+            "Maximum grade": self._number(self.maximum),
             "Grade can be changed": self._say("No" if person in self.locked else "Yes"),
-            "Last modified (submission)": "-",
-            "Last modified (grade)": "-",
+            "Last modified (submission)": self._date(self.uploaded.get(person)),
+            "Last modified (grade)": self._date(self.modified.get(person)),
             "Feedback comments": self.comments.get(person, ""),
         }
 
-    def upload_worksheet(self, data, separator=",", encoding="utf-8"):
-        """With the tick that allows updating records modified more recently in Moodle.
+    def upload_worksheet(self, data, ticked=False):
+        """The number of grades updated. `ticked` allows updating records modified more recently.
 
         feedback/offline/importgradeslib.php finds the columns and the participant, and
         feedback/offline/locallib.php (process_import_grades) skips or stores.
         """
-        titles, *rows = from_csv(data.decode(encoding), separator)
+        titles, *rows = from_csv(data.decode())
         assert {*map(self._say, ["Identifier", "Grade", "Last modified (grade)"])} <= {*titles}
         people = {str(number): person for person, number in self.participants.items()}
+        updated = 0
         for cells in rows:
             row = dict(zip(titles, cells, strict=True))
-            person = people[row[self._say("Identifier")][len(self._say("Participant ")) :]]
+            person = people.get(row[self._say("Identifier")][len(self._say("Participant ")) :])
+            if not person or (not ticked and self._is_stale(person, row)):
+                continue
             # Only the language's own decimal mark is understood, and PHP stops at any other.
             text = row[self._say("Grade")].replace("," if self.portuguese else ".", ".")
             mark = re.match(r"[\d.]+", text)
-            if mark and float(mark[0]) <= self.maximum and person not in self.locked:
-                self.marks[person] = float(mark[0])
+            is_new = mark and float(mark[0]) != self.marks.get(person)
+            if is_new and float(mark[0]) <= self.maximum and person not in self.locked:
+                self.marks[person], self.modified[person] = float(mark[0]), next(self.clock)
+                updated += 1
             if self._say("Feedback comments") in row:
                 self.comments[person] = row[self._say("Feedback comments")]
+        return updated
+
+    def _is_stale(self, person, row):
+        """PHP's strtotime knows "now" and English dates. For a dash or Portuguese it gives 1970."""
+        text = row[self._say("Last modified (grade)")]
+        try:
+            seen = next(self.clock) if text == "now" else datetime.strptime(text, _DATE)
+        except ValueError:
+            seen = datetime(1970, 1, 1)
+        return person in self.modified and (self.modified[person] - seen).total_seconds() > 60
 
     def upload_feedback(self, data):
         """feedback/file/importziplib.php: get_participant_mapping, is_valid_filename_for_import."""
@@ -139,6 +177,7 @@ class Assignment:
             if parts[2:4] == ["assignsubmission", "file"] and parts[1].isdigit():
                 for person in readers.get(int(parts[1]), []):
                     self.feedback[person][name] = content
+                    self.modified[person] = next(self.clock)
 
     def _group(self, person):
         found = (group for group, members in self.groups.items() if person in members)
@@ -146,6 +185,9 @@ class Assignment:
 
     def _say(self, text):
         return _PORTUGUESE.get(text, text) if self.portuguese else text
+
+    def _date(self, time):
+        return time.strftime("%d set. %Y, %H:%M" if self.portuguese else _DATE) if time else "-"
 
     def _number(self, value):
         return f"{value:.2f}".replace(".", "," if self.portuguese else ".")

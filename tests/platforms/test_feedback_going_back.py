@@ -9,7 +9,7 @@ from rocteach.course.files import Kind
 from rocteach.course.students import Student
 from rocteach.platforms import files, find_senders, read_sheet, write_feedback_zip
 from rocteach.reports.sentences import say
-from tests.platforms import canvas_model, moodle_model
+from tests.platforms import blackboard_model, brightspace_model, canvas_model, moodle_model
 from tests.platforms.made_up import ANA, BEN, CHEN, CLASS, DEBORA, unzipped, zipped
 
 PAIRS = {"ab": [ANA, BEN], "cd": [CHEN, DEBORA]}
@@ -151,6 +151,27 @@ def test_canvas_gets_what_opens_under_the_hand_ins_own_name(send):
     assert unzipped(lab.feedback[BEN]["work.zip"]) == {"lab-feedback.html": b"for Ben"}
     script = lab.feedback[CHEN]["lab.py"]
     assert b"for Chen" in script and not ast.parse(script).body
+
+
+@pytest.mark.parametrize("flat", [False, True])
+def test_brightspace_gets_each_page_under_its_senders_numbers(send, flat):
+    course = brightspace_model.Course(CLASS)
+    lab = course.add("Lab")
+    lab.flat = flat
+    for person in (ANA, CHEN, ANA):
+        lab.submit(person, work(person))
+    pages = {ANA: "a", BEN: "b", CHEN: "c"}
+    data, notes = send(lab.download(), course.export(), pages, {ANA: ANA, CHEN: CHEN})
+    assert lab.upload_feedback(data) == []
+    assert received(lab) == {ANA: [b"a"], CHEN: [b"c"]} and "cannot reach Ben" in notes
+
+
+def test_blackboard_takes_no_feedback_zip_so_the_instructor_is_told(send):
+    course = blackboard_model.Course(CLASS)
+    lab = course.add("Lab")
+    lab.submit(ANA, work(ANA))
+    data, notes = send(lab.download(), course.export(), {ANA: "a"}, {ANA: ANA})
+    assert unzipped(data) == {"Ana/lab-feedback.html": b"a"} and "takes no zip" in notes
 
 
 def test_with_no_platform_each_student_has_a_folder(send):

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from rocteach.platforms import fill_sheet, read_sheet
 from rocteach.reports.sentences import say
-from tests.platforms import canvas_model, moodle_model
-from tests.platforms.made_up import ANA, BEN, CHEN, CLASS, as_csv, from_csv
+from tests.platforms import blackboard_model, brightspace_model, canvas_model, moodle_model
+from tests.platforms.made_up import ANA, BEN, CHEN, CLASS, as_csv, from_csv, zipped
 
 
 class Filling:
@@ -42,10 +42,56 @@ def test_moodle_reads_the_decimals_whatever_saved_the_worksheet(
 ):
     moodle = moodle_model.Assignment(CLASS, portuguese=portuguese)
     filled = Filling(resaved(moodle.worksheet(), separator, encoding, decimal_mark), {ANA: 18})
-    moodle.upload_worksheet(filled.data, separator, encoding)
+    moodle.upload_worksheet(filled.data)
     assert moodle.marks == {ANA: 7.5}
-    assert ("choose the separator" in filled.summary) == (separator != ",")
-    assert ("WINDOWS-1252" in filled.summary) == (encoding == "cp1252")
+    assert ("in Portuguese" in filled.summary) == portuguese
+
+
+@pytest.mark.parametrize("ticked", [False, True])
+@pytest.mark.parametrize("portuguese", [False, True])
+def test_moodle_takes_every_mark_whether_or_not_the_box_is_ticked(portuguese, ticked):
+    moodle = moodle_model.Assignment(CLASS, portuguese=portuguese)
+    moodle.marks[CHEN] = 7.5
+    worksheet = moodle.worksheet()
+    moodle.open_in_grader(ANA)
+    moodle.upload_feedback(zipped(("Ben_102_assignsubmission_file_/page.html", b"")))
+    filled = Filling(worksheet, dict.fromkeys(CLASS[:4], 18))
+    assert moodle.upload_worksheet(filled.data, ticked) == 3
+    assert moodle.marks == dict.fromkeys(CLASS[:4], 7.5)
+    assert "report 3 grades" in filled.summary and "replaces any mark typed" in filled.summary
+
+
+def test_under_the_worksheets_own_dates_moodle_would_skip_a_student_who_was_looked_at():
+    moodle = moodle_model.Assignment(CLASS)
+    data = Filling(moodle.worksheet(), {ANA: 18, BEN: 18}).data
+    moodle.open_in_grader(ANA)
+    moodle.upload_worksheet(data.replace(b",now", b",-"))
+    assert moodle.marks == {BEN: 7.5}
+
+
+def test_a_worksheet_that_lost_its_dates_still_goes_in():
+    moodle = moodle_model.Assignment(CLASS)
+    cut = as_csv(row[:6] for row in from_csv(moodle.worksheet().decode()))
+    assert moodle.upload_worksheet(Filling(cut.encode(), {ANA: 18}).data) == 1
+
+
+@pytest.mark.parametrize("model", [blackboard_model, brightspace_model])
+def test_blackboard_and_brightspace_get_this_lessons_marks_and_nothing_else(model):
+    course = model.Course(CLASS)
+    exam, stage = course.add("Midterm exam", 100), course.add("Stage 1")
+    stage.submit(ANA, {})
+    stage.marks[CHEN] = 7.5
+    filled = Filling(course.export(), {ANA: 18}, earlier={CHEN: [7.5]})
+    exam.marks[ANA], stage.marks[BEN] = 80, 3
+    course.upload_gradebook(filled.data)
+    assert (exam.marks, stage.marks) == ({ANA: 80}, {ANA: 7.5, BEN: 3, CHEN: 7.5})
+    assert not filled.notes[ANA] and "by hand" in filled.notes[CHEN]
+
+
+def test_blackboard_in_portuguese():
+    text = '"Sobrenome","Nome","Nome do usuário","Etapa 1 [Total de pontos: 10 Pontuação] |5"\n'
+    filled = Filling(f'{text}"Silva","Ana","ana",""\n'.encode(), {ANA: 18})
+    assert filled.data.decode() == f'{text}"Silva","Ana","ana","7,50"\n'
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -155,9 +201,9 @@ def test_a_grade_that_moodle_has_locked_is_not_counted_as_filled(portuguese):
     [
         ("id,name\n7,Ana\n8,Bo\n", "id,name,stage1\n7,Ana,18.00\n8,Bo,\n"),
         ("Aluno;Matrícula;Nota\nAna;7;\nBo;8;\n", "Aluno;Matrícula;Nota\nAna;7;18,00\nBo;8;\n"),
-        ('id,Stage 1,Nota\n"7",,1\n"8",2,\n', 'id,Stage 1,Nota\n"7",18.00,1\n"8",2,\n'),
+        ('id,Stage 1,Nota\n"7",,1\n"8",2,\n', "id,Stage 1,Nota\n7,18.00,1\n8,2,\n"),
         ("id,grade,max grade\n7,,4\n", "id,grade,max grade\n7,3.00,4\n"),
-        ("student\nana\nbo", "student,stage1\nana,18.00\nbo,"),
+        ("student\nana\nbo", "student,stage1\nana,18.00\nbo,\n"),
         ("7\n8\n", "7,18.00\n8\n"),
     ],
 )

@@ -1,8 +1,11 @@
+from datetime import datetime
+
 import pytest
 
-from rocteach.platforms import PLATFORMS, find_senders, read_sheet
-from tests.platforms import canvas_model
-from tests.platforms.made_up import CLASS, notebook_file
+from rocteach.course.files import Kind
+from rocteach.platforms import PLATFORMS, files, find_senders, read_sheet
+from tests.platforms import blackboard_model, brightspace_model, canvas_model, moodle_model
+from tests.platforms.made_up import ANA, CLASS, dated, notebook_file, unpacked, zipped
 
 # Each line: a path, the id typed in that notebook, and the sender that must be found.
 LAYOUTS = {
@@ -37,6 +40,20 @@ LAYOUTS = {
         "top/delate_103_text.html||delate_103",
         "top/LATE_anon_a1B2c_9004_x||anon_a1B2c late",
     ],
+    "Blackboard": [
+        "d.zip/HW_1_ana_attempt_2026-09-14-10-01-02_lab_71_72_x.ipynb||ana",
+        "d.zip/HW_1_Bo_Lima_attempt_2026-09-14-10-01-02_w.zip/a/x||bo_lima",
+    ],
+    "Blackboard, one user": ["Lab_bo_lima_attempt_2026-09-14-10-01-02_x|bo_lima|bo_lima"],
+    "Blackboard, two titles": [
+        "Lab_ana_attempt_2026-09-14-10-01-02_x||ana",
+        "Redo_bo_attempt_2026-09-14-10-01-02_x||bo",
+    ],
+    "Brightspace": [
+        "d.zip/50101-7788 - Ana Lima-Reis - Sep 14, 2026 1001 AM/x|7|Ana Lima-Reis_50101",
+        "d.zip/50102-7788 - Bo - 14 September, 2026 9_05 PM - my lab - v2.ipynb||Bo_50102",
+        "d.zip/301-7788 - Lab - pair 2 - Sep 14, 2026 905 PM/x||Lab - pair 2_301",
+    ],
     "Canvas, groups": [
         "paira_201_9001_lab.ipynb||paira_201",
         "7_203_9002_71_72_lab.ipynb||7_203",
@@ -46,9 +63,9 @@ LAYOUTS = {
 }
 
 
-def senders(*files, sheet=None):
-    find_senders(files, ["stage1", "lab"], lambda name: False, sheet)
-    return [file.sender for file in files]
+def senders(*found, sheet=None):
+    find_senders(found, ["stage1", "lab"], lambda name: False, sheet)
+    return [file.sender for file in found]
 
 
 @pytest.mark.parametrize("lines", LAYOUTS.values(), ids=LAYOUTS)
@@ -84,3 +101,43 @@ def test_the_sheet_tells_a_canvas_groups_name_from_its_senders_account(group):
 def test_a_blind_sender_is_known_as_such(path, blind):
     [sender] = senders(notebook_file(path))
     assert PLATFORMS[sender.platform].is_blind(sender) == blind
+
+
+def read(folder, download):
+    (folder / "d.zip").write_bytes(download)
+    found = dict(files(folder / "d.zip", folder))
+    senders(*found)
+    return found
+
+
+@pytest.mark.parametrize("model", [moodle_model, canvas_model, blackboard_model, brightspace_model])
+def test_later_work_has_a_higher_order_in_any_download(tmp_path, model):
+    lab = model.Assignment(CLASS) if model is moodle_model else model.Course(CLASS).add("Lab")
+    orders = {}
+    for attempt in range(12):
+        # The student's own clock runs backwards, and must not count.
+        own = zipped((dated("x.ipynb", datetime(2020 - attempt, 1, 1)), b"{%02d" % attempt))
+        lab.submit(ANA, {"work.zip": own})
+        found = read(tmp_path, lab.download())
+        handed_in = {data: file for file, data in found.items() if file.handed_in}
+        platform = PLATFORMS[handed_in[b"{%02d" % attempt].sender.platform]
+        assert len(handed_in) == (attempt + 1 if platform.lists_attempts else 1)
+        assert {file.kind for file in found} <= {Kind.NOTEBOOK, Kind.LITTER}
+        for data, file in handed_in.items():
+            assert orders.setdefault(data, file.order) == file.order > 0
+    assert [*orders.values()] == sorted({*orders.values()})
+
+
+def test_an_unpacked_download_or_a_zip_without_times_has_no_order(tmp_path):
+    name = "Ana_1_assignsubmission_file/x.ipynb"
+    found = [file for file, _ in files(unpacked(tmp_path / "a", {name: b"{"}), tmp_path)]
+    found += read(tmp_path, zipped((dated(name, datetime(1980, 1, 1)), b"{")))
+    assert {file.order for file in found} == {0}
+
+
+def test_brightspaces_ways_of_writing_a_time():
+    times = ["Sep 14, 2026 1205 AM", "14 September, 2026 12:05 AM", "14 de set de 2026 0005"]
+    found = [notebook_file(f"1-2 - Ana - {time}/x") for time in [*times, "14 wrz 2026 0005"]]
+    senders(*found)
+    expected = datetime.fromisoformat("2026-09-14T00:05Z").timestamp()
+    assert [file.order for file in found] == [expected] * 3 + [0]

@@ -6,10 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rocteach.course.files import Sender
+from rocteach.course.text import decode
 from rocteach.errors import UserError
 from rocteach.platforms import read_sheet, split_name
-from rocteach.platforms.table import number, split
-from tests.platforms import canvas_model, moodle_model
+from rocteach.platforms.table import number, read_table
+from tests.platforms import blackboard_model, brightspace_model, canvas_model, moodle_model
 from tests.platforms.made_up import ANA, BEN, CHEN, CLASS, DEBORA, as_csv, from_csv
 
 
@@ -21,15 +22,17 @@ def worksheet(**settings):
     return assignment.worksheet().decode()
 
 
-def export(*titles):
-    course = canvas_model.Course(CLASS)
+def export(*titles, model=canvas_model):
+    course = model.Course(CLASS)
     for title in titles:
         course.add(title)
-    return course.export().decode()
+    return decode(course.export())
 
 
 MOODLE, MOODLE_PT = worksheet(), worksheet(portuguese=True)
 CANVAS = export("Stage 1: ROC", "Stage 10", "Lab")
+BLACKBOARD = export("Stage 10", "Stage 1: ROC", model=blackboard_model).replace("\t", ",")
+BRIGHTSPACE = export("Stage 10", "Stage 1: ROC", model=brightspace_model)
 
 
 def resaved(text, separator=",", ending="\r\n"):
@@ -57,12 +60,61 @@ def test_a_sheet_reads_the_same_however_it_was_saved(text, save):
     assert not sheet.blind
 
 
-@pytest.mark.parametrize("text", [MOODLE, MOODLE_PT])
-def test_only_work_that_came_can_be_late(text):
-    text = text.replace("No submission", "Draft (not submitted)", 1)
-    text = text.replace("Nenhum envio", "Rascunho (não enviado)", 1)
-    found = [(s.submitted, s.late, s.draft) for s in read_sheet(text.encode(), "lab").students]
-    assert found[:4] == [(1, 0, 0), (1, 1, 0), (0, 0, 1), (0, 0, 0)]
+@pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
+@pytest.mark.parametrize("text", [BLACKBOARD, BRIGHTSPACE], ids=["Blackboard", "Brightspace"])
+def test_so_does_one_with_the_maximum_in_its_title(text, save):
+    sheet = read_sheet(save(text), "stage1")
+    assert [(s.name, s.ids[:2]) for s in sheet.students] == [
+        (p.name, (p.number, p.username)) for p in CLASS
+    ]
+    assert set(sheet.maximum.values()) == {10} and sheet.title.startswith("Stage 1: ROC")
+
+
+@pytest.mark.parametrize(
+    ("status", "expected"),
+    [
+        ("Submitted for grading - Graded -  - ", "submitted"),
+        ("Submitted for grading - 3 hours late - Not marked -  - ", "submitted late"),
+        ("Submitted for grading - Extension granted until: 1 January 2027", "submitted"),
+        ("Draft (not submitted) - 3 hours late -  - ", "draft late"),
+        ("No submission - Assignment is overdue by: 3 hours -  - ", "overdue"),
+        ("No submission - Extension granted until: 1 January 2027", ""),
+        ("Reopened -  - ", ""),
+        ("Reopened - 3 hours late -  - ", "unread_status"),
+        ("Enviado para avaliação - 3 horas atrasado -  - ", "submitted late"),
+        ("Rascunho (não enviado)", "draft"),
+        ("Nenhum envio - A tarefa está atrasada há: 3 horas", "overdue"),
+        ("Submetido para avaliação - 3 horas atrasado", "submitted late"),
+        ("Trabalho em curso (não submetido) - 2 dias atrasado", "draft late"),
+        ("Não submetido - Trabalho atrasado em: 2 dias", "overdue"),
+        ("Submetido para avaliação - 3 horas fora de prazo", "submitted unread_status"),
+        ("Zur Bewertung abgegeben", "unread_status"),
+        ("", "unread_status"),
+    ],
+)
+def test_moodles_status(status, expected):
+    text = MOODLE.replace("Submitted for grading -  - ", status, 1)
+    row = read_sheet(text.encode(), "lab").students[0]
+    facts = ["submitted", "draft", "late", "overdue", "unread_status"]
+    assert [fact for fact in facts if getattr(row, fact)] == expected.split()
+
+
+def test_a_worksheet_from_portugal():
+    text = (
+        "Número de identificação,Nome completo,Número de identificação,Estado,Nota,Nota Máxima,"
+        'Última atualização (avaliação)\nParticipante7,Ana,0071,Não submetido,,"20,00",-'
+    )
+    sheet = read_sheet(text.encode(), "lab")
+    assert [(s.sender.account, s.ids) for s in sheet.students] == [("7", ("0071",))]
+    assert sheet.rules.upload(sheet, {1: "7,50"}).decode().endswith('"7,50","20,00",now\n')
+
+
+@pytest.mark.parametrize("title", ["No", "Nº", "N°", "Número", "#", "id", "Number"])
+@pytest.mark.parametrize("numbers", ["1 2 3", "3 1 2", "2 3 5", "0 1 2", "01 02 03", "1. 2. 3."])
+def test_a_column_that_numbers_the_rows_is_no_id(title, numbers):
+    rows = [[n, p.number, p.name, p.email] for n, p in zip(numbers.split(), CLASS, strict=False)]
+    sheet = read_sheet(as_csv([[title, "Student ID", "Name", "Email"], *rows]).encode(), "lab")
+    assert [s.ids for s in sheet.students] == [(p.number, p.email) for p in CLASS[:3]]
 
 
 def test_a_blind_worksheet_has_only_numbers():
@@ -89,6 +141,9 @@ def test_canvas_with_first_and_last_names_apart():
         ("student;id\nAna Silva;007", "Ana Silva", ("007",)),
         ("student,email\nana,a@b.c", "", ("ana", "a@b.c")),
         ("007\n", "", ("007",)),
+        ("No,Name\n1,Ana", "Ana", ("1",)),
+        ("No,Name,Email\n31,Ana,a@b.c", "Ana", ("a@b.c",)),
+        ("Número;Nome;E-mail\n58213;Ana;a@b.c", "Ana", ("58213", "a@b.c")),
     ],
 )
 def test_a_plain_class_list(text, name, ids):
@@ -128,6 +183,7 @@ def test_two_groups_that_a_download_names_alike_are_not_guessed_at():
         ("stage6", "Etapa 6: seu projeto"),
         ("lab", "Laboratório"),
         ("quiz", "Final quiz"),
+        ("fair-models", "Week 9: Fair models"),
     ],
 )
 def test_canvas_column_is_the_one_that_names_the_lesson(lesson, title):
@@ -150,11 +206,16 @@ def test_canvas_column_is_never_guessed(titles):
         ("", "no students"),
         ("PK\x03\x04", "workbook"),
         ("Dear all, here are\nthe marks", "column of students"),
-        (MOODLE.replace("Maximum Grade", "Scale"), "out of"),
+        (MOODLE.replace("Maximum grade", "Scale"), "out of"),
         (CANVAS.replace("Points Possible", ""), "out of"),
         (MOODLE.replace("10.00", "1.000"), "'1.000' as the maximum"),
         (CANVAS.replace("10.00", "0.00"), "'0.00' as the maximum"),
         (MOODLE.replace("0072", "2.02401E+11"), "Row 3.*rounded"),
+        (BLACKBOARD.replace("10 Score] |7789", "10 Percentage] |7789"), "primary display"),
+        (BLACKBOARD.replace("Username", "User"), "Username"),
+        (BLACKBOARD.replace("Stage 1:", "Week 2:"), "--column"),
+        (BRIGHTSPACE.replace("Points Grade", "Weighted Grade"), "Points grade ticked"),
+        (BRIGHTSPACE.replace("MaxPoints:10", "MaxPoints:0"), "'0' as the maximum"),
         ("id,name\n7,Ana\n7,Bo\n", "same id, 7"),
     ],
     ids=lambda value: value[:20],
@@ -165,8 +226,8 @@ def test_a_sheet_that_cannot_be_trusted_is_refused_with_the_cause(text, cause):
 
 
 def test_numbers_in_either_convention():
-    texts = ["10", "7,5", "10.000", "1,000.00", "1.000,50", "1,000", "EX", ""]
-    assert list(map(number, texts)) == [10, 7.5, 10, 1000, 1000.5, None, None, None]
+    texts = ["10", "7,5", "10.000", "1,000.00", "1.000,50", "1,000", "EX", "", "1.0E+02", "2,5e1"]
+    assert list(map(number, texts)) == [10, 7.5, 10, 1000, 1000.5, None, None, None, 100, 25]
 
 
 @settings(derandomize=True, deadline=None)
@@ -177,9 +238,10 @@ def test_numbers_in_either_convention():
     st.integers(0, 1),
 )
 def test_changing_a_cell_and_dropping_a_column_changes_no_other(rows, separator, quoting, column):
+    rows = [["id", "name", "email"], *rows]
     stream = io.StringIO()
     csv.writer(stream, delimiter=separator, quoting=quoting).writerows(rows)
-    table = split(stream.getvalue().encode(), separator)
-    written = table.write(column, {0: "7,5"}, range(len(rows)), [0, 1])
-    rows[0][column] = "7,5"
-    assert from_csv(written.decode(), separator) == [row[:2] for row in rows]
+    table = read_table(stream.getvalue().encode()).filled(column, {1: "7,5"})
+    rows[1][column] = "7,5"
+    written = table.extract(range(1, len(rows)), [0, 1]).to_csv()
+    assert from_csv(written.decode()) == [[cell.strip() for cell in row[:2]] for row in rows]

@@ -10,10 +10,11 @@ import pytest
 from rocedu import i18n
 from rocteach import material
 from rocteach.errors import UserError
+from rocteach.lessons import lessons
 from rocteach.start import copy_lessons
 from tests.project.lab import started
 
-LESSONS = ["stage1", "stage2", "stage3", "stage4", "stage5", "stage6", "lab", "quiz"]
+LESSONS = [*lessons(), "quiz"]
 
 
 @pytest.mark.parametrize("language", i18n.languages())

@@ -8,6 +8,7 @@ SENTENCES: dict[str, str] = {
         "the notebook is in format 3, from before 2015: open it in Jupyter and save it again"
     ),
     "file_litter": "it is a checkpoint or a system file",
+    "file_receipt": "the platform added it to the download",
     "file_link": "it is a link, or not an ordinary file",
     "file_outside": "its path points outside the download",
     "file_too_deep": "it is over {limit} folders deep",
@@ -46,10 +47,15 @@ SENTENCES: dict[str, str] = {
         "in the platform's gradebook, and download the sheet again"
     ),
     "count_mark_replaced": "{count} already had another mark in that column, which is replaced",
-    "sheet_format": (
-        "when you upload the sheet, choose the separator {separator} and the encoding {encoding}"
+    "moodle_upload": (
+        "the sheet replaces any mark typed in Moodle for the students whom it marks; Moodle should "
+        "report {count} grades updated, less those that it has had since you took the worksheet"
     ),
+    "moodle_language": "upload it with Moodle in Portuguese, or Moodle calls it unreadable",
     # The feedback zip.
+    "feedback_by_hand": (
+        "this platform takes no zip of feedback: attach or send each student's page from feedback/"
+    ),
     "feedback_unreachable": (
         "the feedback zip cannot reach {students}, who handed in nothing that it can go back "
         "under: send their pages from feedback/"
