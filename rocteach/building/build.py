@@ -45,7 +45,7 @@ def build(root: Path, only: Sequence[str] = (), say: Callable[[str], None] = pri
 
 def write_checks(root: Path) -> None:
     """Write the visible check of every exercise, for an installed `rocedu`."""
-    specs = [definition.make_spec() for definition in ours().values()]
+    specs = [definition.make_spec() for definition in ours(root).values()]
     _save(root / "rocedu" / "generated" / "checks.json", checks_text(specs))
 
 

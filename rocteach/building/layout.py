@@ -39,7 +39,7 @@ def check_layout(root: Path) -> None:
     for lesson in found.values():
         cells = read_lesson(root, lesson.name)
         answers = [cell.name for cell in cells if cell.role == "answer"]
-        said = [*_about_files(lesson, languages), *_about_exercises(lesson, answers)]
+        said = [*_about_files(lesson, languages), *_about_exercises(root, lesson, answers)]
         for thing in [
             f"the place {lesson.place:g}",
             *(f"the prediction {cell.name}" for cell in cells if cell.role == "predict"),
@@ -75,8 +75,8 @@ def _about_files(lesson: Lesson, languages: list[str]) -> Iterator[str]:
             yield f"{path.name} is in none of the languages ({', '.join(languages)})."
 
 
-def _about_exercises(lesson: Lesson, answers: list[str]) -> Iterator[str]:
-    defined = [name for name, definition in ours().items() if definition.lesson == lesson.name]
+def _about_exercises(root: Path, lesson: Lesson, answers: list[str]) -> Iterator[str]:
+    defined = [name for name, definition in ours(root).items() if definition.lesson == lesson.name]
     for name in answers:
         if name not in defined:
             yield f"lesson.md asks for {name}, so define it in exercises.py too."

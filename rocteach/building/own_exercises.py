@@ -28,6 +28,13 @@ def with_tests(master: NotebookNode, course: Path) -> NotebookNode:
         places = _answer_cells(master, name)
         if not places or name in tested:
             continue
+        if any(
+            c.metadata.get("nbgrader", {}).get("grade_id") == f"test_{name}" for c in master.cells
+        ):
+            raise UserError(
+                f"{master.metadata.rocedu.lesson} already has a cell with the id test_{name}, which "
+                "the exercise's own test needs. Delete that cell, or give it another id."
+            )
         master = copy.deepcopy(master)
         with using(master.metadata.rocedu.language):
             test = new_test_cell(name, POINTS)

@@ -2,6 +2,8 @@
 
 It serves notes, digests and an instructor's tests. It never decides which of a student's code runs.
 Python's own parser will not do: it refuses magics, mistakes, and syntax newer than itself.
+Nor will parso, which loses a function whose colon is missing, and an id typed in curly quotes.
+Course folders store digests of `Block.text`, so the way in which it is spaced must not change.
 """
 
 import keyword

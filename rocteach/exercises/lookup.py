@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 
 from rocedu.checking.specs import Spec, specs
+from rocteach import material
 from rocteach.errors import UserError
 from rocteach.exercises.export import spec_of
 from rocteach.exercises.model import Exercise
@@ -59,9 +60,9 @@ def definitions(course: Path | None = None) -> dict[str, Definition]:
 
 
 @cache
-def ours() -> dict[str, Definition]:
+def ours(root: Path = material.ROOT) -> dict[str, Definition]:
     """The exercises of the installed lessons, in the order in which they are taught."""
-    files = [(lesson.name, lesson.folder / "exercises.py") for lesson in lessons().values()]
+    files = [(lesson.name, lesson.folder / "exercises.py") for lesson in lessons(root).values()]
     return _by_name(
         definition
         for lesson, path in files

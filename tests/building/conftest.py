@@ -5,26 +5,33 @@ import sys
 import pytest
 
 from rocteach.material import ROOT
-
-_FOLDERS = ["notebooks", "rocedu", "rocteach", "datasets", "solutions"]
-
-
-@pytest.fixture
-def checkout(tmp_path):
-    """A copy of the project, without source/ and release/."""
-    for folder in _FOLDERS:
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    return tmp_path
+from tests.building.manual import examples
 
 
 @pytest.fixture
-def rocteach(checkout):
-    """Run this installation's command in the copy, whose own code must then take over."""
+def lesson(tmp_path):
+    """The folder of the manual's tiny lesson, alone in a notebooks/ with no translation."""
+    shutil.copytree(ROOT / "notebooks" / "common", tmp_path / "notebooks" / "common")
+    folder = tmp_path / "notebooks" / "specificity"
+    folder.mkdir()
+    names = ("lesson.md", "clinic.csv", "exercises.py")
+    for name, text in zip(names, examples("authoring"), strict=True):
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
 
-    def run(*arguments, code=0):
+
+@pytest.fixture
+def rocteach(tmp_path):
+    """Run this installation's command in a copy of the code, which must then take over."""
+    for folder in ("rocedu", "rocteach", "datasets"):
+        shutil.copytree(
+            ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("generated")
+        )
+
+    def run(*arguments):
         command = [sys.executable, "-P", "-m", "rocteach", *arguments]
-        done = subprocess.run(command, cwd=checkout, capture_output=True, encoding="utf-8")
-        assert done.returncode == code, done.stdout + done.stderr
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+        assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout + done.stderr
 
     return run

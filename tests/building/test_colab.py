@@ -1,25 +1,15 @@
 """An instructor can leave Colab's offers of code switched on."""
 
-import subprocess
-import sys
+from traitlets.config import Config
 
-import nbformat
-import pytest
-
-from rocteach.course.creating import init
-from rocteach.material import notebook_path
+from rocteach.building.releasing import release
+from rocteach.course.master import load_notebook
+from rocteach.material import ROOT, notebook_path
 
 
-@pytest.mark.slow
-def test_the_documented_line_leaves_the_offers_on(tmp_path):
-    course = init(tmp_path / "course").root
-
-    def released_again():
-        command = [sys.executable, "-m", "nbgrader", "generate_assignment", "stage1", "--force"]
-        subprocess.run(command, cwd=course, check=True, capture_output=True)
-        return nbformat.read(notebook_path(course, "release", "stage1"), 4).metadata.colab
-
-    assert released_again().generative_ai_disabled is True
-    with (course / "nbgrader_config.py").open("a", encoding="utf-8") as config:
-        config.write("\nc.HideColabAI.enabled = False\n")
-    assert "generative_ai_disabled" not in released_again()
+def test_the_documented_setting_leaves_the_offers_on(tmp_path):
+    master = load_notebook(notebook_path(ROOT, "source", "stage1"))
+    assert release(master, tmp_path).metadata.colab.generative_ai_disabled is True
+    config = Config()
+    config.HideColabAI.enabled = False
+    assert "generative_ai_disabled" not in release(master, tmp_path, config).metadata.colab

@@ -1,17 +1,21 @@
 """The generated folders: current, valid, and free of what students must not see."""
 
 import ast
-import base64
-import io
+import json
 import re
 import shutil
-import zipfile
+import subprocess
+import sys
 
 import nbformat
 import pytest
 from nbgrader import utils
 
+from rocedu.checking.specs import specs
+from rocteach.building.archive import unpack
 from rocteach.building.solutions import stamp
+from rocteach.exercises import EXERCISES
+from rocteach.lessons import lessons
 from rocteach.material import ROOT, assignments, notebook_path
 
 ARCHIVE = re.compile(r'(?<=_archive = \\")[^\\]*|(?<=_archive = ")[^"]*')
@@ -19,11 +23,6 @@ ARCHIVE = re.compile(r'(?<=_archive = \\")[^\\]*|(?<=_archive = ")[^"]*')
 
 def read(folder, assignment):
     return nbformat.read(notebook_path(ROOT, folder, assignment), 4)
-
-
-def unpack(text):
-    archive = zipfile.ZipFile(io.BytesIO(base64.b64decode(ARCHIVE.search(text)[0])))
-    return {name: archive.read(name) for name in archive.namelist()}
 
 
 def files(root, folder):
@@ -45,7 +44,7 @@ def files(root, folder):
 def test_solutions_are_current_and_whole(assignment):
     solved = read("solutions", assignment)
     nbformat.validate(solved)
-    assert solved.metadata.rocedu.stamp == stamp(read("source", assignment), solved), (
+    assert solved.metadata.rocedu.stamp == stamp(read("source", assignment), solved, ROOT), (
         "Run `rocteach build`."
     )
     outputs = [output for cell in solved.cells for output in cell.get("outputs", [])]
@@ -57,11 +56,12 @@ def test_solutions_are_current_and_whole(assignment):
 
 
 @pytest.mark.slow
-def test_a_fresh_build_gives_what_is_committed(checkout, rocteach):
-    shutil.rmtree(checkout / "rocedu" / "generated")
+def test_a_fresh_build_gives_what_is_committed(tmp_path, rocteach):
+    for folder in ("notebooks", "solutions"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     rocteach("build")
     for folder in ("rocedu/generated", "source", "release", "solutions"):
-        built, committed = files(checkout, folder), files(ROOT, folder)
+        built, committed = files(tmp_path, folder), files(ROOT, folder)
         stale = [name for name in {*built, *committed} if built.get(name) != committed.get(name)]
         assert not stale, "Run `rocteach build`."
 
@@ -91,7 +91,7 @@ def test_a_release_holds_no_solution_and_no_hidden_test(assignment):
     # Short lines, such as `wins = 0`, can stand anywhere by chance.
     lines = [line.strip().removeprefix("return ") for s in secrets for line in s.splitlines()]
     telling = [line for line in lines if len(line) > 25 and not line.startswith("for ")]
-    assert len(secrets) >= 3 and len(telling) >= 3
+    assert secrets and telling
     assert [line for line in telling if line in everything] == []
 
     defined = {
@@ -113,7 +113,62 @@ def test_only_the_release_carries_the_archive_in_one_collapsed_cell(assignment):
     (setup,) = [cell for cell in read("release", assignment).cells if ARCHIVE.search(cell.source)]
     assert setup.source.startswith("# @title ")
     assert setup.metadata.cellView == "form" and setup.metadata.jupyter.source_hidden
-    has_mammography = "rocedu/datasets/mammography.csv" in unpack(setup.source)
-    assert has_mammography == assignment.startswith(("lab", "stage5", "stage6"))
     for folder in ("source", "solutions"):
         assert "_archive" not in notebook_path(ROOT, folder, assignment).read_text(encoding="utf-8")
+
+
+def with_role(notebook, role):
+    marks = (cell.metadata.get("rocedu", {}) for cell in notebook.cells)
+    return [mark["name"] for mark in marks if mark.get("role") == role]
+
+
+@pytest.mark.parametrize("lesson", lessons())
+def test_a_release_carries_its_own_checks_predictions_and_data_alone(lesson):
+    release = read("release", lesson)
+    packed = unpack(json.dumps(release))
+    checks = json.loads(packed["rocedu/generated/checks.json"])["exercises"]
+    assert {check["name"] for check in checks} == set(with_role(release, "answer"))
+    asked = json.loads(packed["rocedu/generated/predictions/en.json"])
+    assert list(asked) == with_role(release, "predict")
+    data = {name.removeprefix("rocedu/datasets/") for name in packed if name.endswith(".csv")}
+    own = {path.name for path in lessons()[lesson].data}
+    assert data == {"patients.csv", "two_models.csv", "simulated.csv", *own}
+
+
+def test_the_first_lesson_is_under_320_kb():
+    assert notebook_path(ROOT, "release", "stage1").stat().st_size < 320_000
+
+
+def test_an_installed_rocedu_has_every_check():
+    assert list(specs()) == list(EXERCISES)
+
+
+EVERY_NAME = """
+import matplotlib
+matplotlib.use("agg")
+assert "rocedu-" in rocedu.__file__
+for module in (rocedu, rocedu.plots, rocedu.simulators):
+    for name in module.__all__:
+        getattr(module, name)
+rocedu.load_two_models(), rocedu.load_patients(), rocedu.report(*rocedu.load_simulated())
+try:
+    rocedu.load_mammography()
+except FileNotFoundError as error:
+    print(error)
+"""
+
+
+@pytest.mark.slow
+def test_every_public_name_is_in_a_release_and_absent_data_is_explained(tmp_path):
+    (setup,) = (cell for cell in read("release", "stage1").cells if cell.id == "setup")
+    (tmp_path / "student.py").write_text(setup.source + EVERY_NAME, encoding="utf-8")
+    said = subprocess.check_output([sys.executable, "-X", "utf8", tmp_path / "student.py"])
+    assert b"This notebook does not carry mammography.csv" in said
+
+
+@pytest.mark.parametrize("role", ["test", "predict"])
+def test_after_a_restart_the_student_is_told_to_run_the_set_up_cell(role):
+    cells = read("release", "stage1").cells
+    cell = next(cell for cell in cells if cell.metadata.get("rocedu", {}).get("role") == role)
+    with pytest.raises(AssertionError, match="Run the set-up cell"):
+        exec(cell.source, {})

@@ -27,7 +27,7 @@ def test_no_message_escapes_the_catalogue(language):
     known = cache(lambda part: catalogues.read(ROOT, language, part))
     marked = [
         (catalogues.part_of(path.relative_to(ROOT).as_posix()), node.args[0].value)
-        for package in ("rocedu", "rocteach")
+        for package in ("rocedu", "rocteach", "notebooks")
         for path in (ROOT / package).rglob("*.py")
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Call)
@@ -49,8 +49,10 @@ def test_figures_and_code_carry_over(language):
         text = re.sub(r"(?<=\d)(\{,\}|[.,\u00a0\u202f])(?=\d)", "", text)
         return Counter(re.findall(r"\d\d+", text))
 
-    for part in [*lesson_names(ROOT), "common"]:
-        for english, translated in catalogues.usable(ROOT, language, part).items():
+    for part in [*(f"{lesson}/lesson" for lesson in lesson_names(ROOT)), "common"]:
+        usable = catalogues.usable(ROOT, language, part)
+        assert usable
+        for english, translated in usable.items():
             assert figures(translated) == figures(english), english
             assert set(re.findall("`.*?`", translated)) == set(re.findall("`.*?`", english))
 
