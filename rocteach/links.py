@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from urllib.parse import quote, unquote
 
 from rocedu.i18n import ENGLISH, _, using
@@ -23,11 +24,15 @@ _REPOSITORY = re.compile(
 
 
 def links(
-    repository: str, branch: str | None = None, folder: str | None = None, language: str = ENGLISH
+    repository: str,
+    branch: str | None = None,
+    folder: str | None = None,
+    language: str = ENGLISH,
+    course: Path | None = None,
 ) -> str:
-    """One line per lesson. The other arguments are those of `colab_address`."""
+    """One line per release, of `course` if it is given. `colab_address` explains the rest."""
     base, lines = colab_address(repository, branch, folder), []
-    for lesson in releases(language):
+    for lesson in releases(language, course):
         with using(language):
             label = _("Open in Colab")
         badge = f"![{label}]({COLAB}/assets/colab-badge.svg)"

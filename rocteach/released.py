@@ -17,24 +17,24 @@ class Release:
     path: Path
 
 
-def releases(language: str) -> list[Release]:
-    """The lessons by their places, then the quiz."""
+def releases(language: str, root: Path | None = None) -> list[Release]:
+    """The lessons by their places, then the quiz: those of the course at `root`, or else ours."""
+    remedy = "rocteach update" if root else "rocteach build"
+    root = root or material.ROOT
     try:
         locale = i18n.resolve(language)
     except ValueError as error:
         raise UserError(str(error)) from None
     found = []
-    taught = [material.edition(lesson, locale) for lesson in lessons(material.ROOT)]
-    for assignment in dict.fromkeys([*taught, *material.assignments(material.ROOT)]):
-        path = material.notebook_path(material.ROOT, "release", assignment)
+    taught = [material.edition(lesson, locale) for lesson in lessons()]
+    for assignment in dict.fromkeys([*taught, *material.assignments(root)]):
+        path = material.notebook_path(root, "release", assignment)
         if path.exists():
             notebook = json.loads(path.read_bytes())
             if notebook["metadata"].get("rocedu", {}).get("language", i18n.ENGLISH) == locale:
                 found.append(Release(assignment, _title(notebook) or assignment, path))
     if not found:
-        raise UserError(
-            f"{material.ROOT / 'release'} holds no lesson in {locale}. Run `rocteach build` first."
-        )
+        raise UserError(f"{root / 'release'} holds no lesson in {locale}. Run `{remedy}` first.")
     return found
 
 

@@ -164,10 +164,10 @@ def compile_messages(root: Path, language: str) -> None:
 
 def compiled(catalogue: Catalog, messages: Iterable[Message]) -> bytes:
     """A .mo file of the sound `messages`. Of two translations of one text, the first is kept."""
-    sound: dict[object, Message] = {}
+    sound: dict[str, Message] = {}
     for message in messages:
         if not _problem(message, message):
-            sound.setdefault(message.id, message)
+            sound.setdefault(_forms(message.id)[0], message)
     file = io.BytesIO()
     mofile.write_mo(file, _Undated(catalogue, sound.values()))
     return file.getvalue()

@@ -26,7 +26,7 @@ from rocteach.questions.bank import SITTINGS
 MOST_DATA = 5_000_000  # bytes in one data file
 
 _PACKAGE = Path(rocedu.__file__).parent
-_QUIZ_MODULES = ("__init__", "i18n", "markup", "style")
+_QUIZ_MODULES = ("__init__", "formatting", "i18n", "markup", "style")
 # About 3 KB together. Simulators fall back on them, so every lesson has them.
 _ALWAYS_CARRIED = ("patients.csv", "two_models.csv", "simulated.csv", "README.md")
 

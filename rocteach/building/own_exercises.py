@@ -12,7 +12,7 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 
 from rocedu.i18n import using
 from rocteach import material
-from rocteach.building.master import HIDDEN_TEST, POINTS, code_of, mark_as_answer, new_test_cell
+from rocteach.building.master import HIDDEN_TEST, code_of, mark_as_answer, new_test_cell
 from rocteach.errors import UserError
 from rocteach.exercises.lookup import Definition, find, own
 
@@ -24,20 +24,18 @@ def with_tests(master: NotebookNode, course: Path) -> NotebookNode:
     """
     tested = HIDDEN_TEST.findall(code_of(master))
     # Backwards, so that the tests of one cell's functions come in the order of their entries.
-    for name in reversed(_of_lesson(master, course)):
+    for name, definition in reversed(_of_lesson(master, course).items()):
         places = _answer_cells(master, name)
         if not places or name in tested:
             continue
-        if any(
-            c.metadata.get("nbgrader", {}).get("grade_id") == f"test_{name}" for c in master.cells
-        ):
+        if f"test_{name}" in _grade_ids(master):
             raise UserError(
-                f"{master.metadata.rocedu.lesson} already has a cell with the id test_{name}, which "
-                "the exercise's own test needs. Delete that cell, or give it another id."
+                f"{definition.lesson} already has a cell with the id test_{name}, which the "
+                "exercise's own test needs. Delete that cell, or give it another id."
             )
         master = copy.deepcopy(master)
         with using(master.metadata.rocedu.language):
-            test = new_test_cell(name, POINTS)
+            test = new_test_cell(name, 4)
         mark_as_answer(master.cells[places[-1]], name)
         master.cells.insert(places[-1] + 1, test)
     return master
@@ -88,6 +86,10 @@ def _check_parameters(master: NotebookNode, name: str, parameters: list[str]) ->
                 f"{master.metadata.rocedu.lesson}: the master has {name}({', '.join(names)}), but "
                 f"the exercise calls {name}({', '.join(parameters)})."
             )
+
+
+def _grade_ids(master: NotebookNode) -> set[str | None]:
+    return {cell.metadata.get("nbgrader", {}).get("grade_id") for cell in master.cells}
 
 
 def _of_lesson(master: NotebookNode, course: Path) -> dict[str, Definition]:

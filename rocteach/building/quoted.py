@@ -24,9 +24,7 @@ class Quoted:
 
 
 def quoted_in(cells: Sequence[Cell]) -> list[Quoted]:
-    """Every claim of the lesson but those about its minutes, which `timing` checks."""
-    found = [Quoted(*pair) for cell in cells for pair in _QUOTED.findall(cell.source)]
-    return [quoted for quoted in found if not quoted.expression.startswith("minutes(")]
+    return [Quoted(*pair) for cell in cells for pair in _QUOTED.findall(cell.source)]
 
 
 def value(figure: str) -> tuple[float, float]:
