@@ -3,6 +3,7 @@
 python -m benchmarks.checks
 """
 
+import argparse
 import contextlib
 import io
 import statistics
@@ -32,8 +33,11 @@ def draw() -> None:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--answers", type=int, help="time only this many answers")
+    answers = ANSWERS[: parser.parse_args().answers]
     baseline = statistics.median(timeit.repeat(draw, number=1, repeat=7))
-    times = {answer.place: seconds(answer) for answer in ANSWERS}
+    times = {answer.place: seconds(answer) for answer in answers}
     slowest = max(times, key=times.__getitem__)
     print(f"One figure: {baseline * 1000:.0f} ms")
     for name, time in [("Median", statistics.median(times.values())), (slowest, times[slowest])]:

@@ -50,7 +50,8 @@ Features = list[list[float]]
 
 def _ranks(values: Sequence[float]) -> Pattern:
     rounded = [round(value, 12) for value in values]
-    return Pattern("ranked as", [sorted(set(rounded)).index(value) + 1 for value in rounded])
+    distinct = sorted(set(rounded))
+    return Pattern("ranked as", [distinct.index(value) + 1 for value in rounded])
 
 
 def _chances(model: Model, X: Features) -> list[float]:
@@ -68,7 +69,7 @@ def _ranking_by(change: Callable[[float], float]) -> Implementation:
 
 def _models(rng: Random) -> ByAspect:
     def rows(n: int, spread: float = 1.0) -> Features:
-        return [[rng.gauss(0, spread) for _ in range(3)] for _ in range(n)]
+        return [[round(rng.gauss(0, spread), 8) for _ in range(3)] for _ in range(n)]
 
     def model(kind: str, rare: bool = False) -> Model:
         features = sorted(rows(30), key=lambda row: row[1] - row[2] + rng.gauss(0, 1))
@@ -76,7 +77,7 @@ def _models(rng: Random) -> ByAspect:
 
     logistic, rare = model("LogisticRegression"), model("LogisticRegression", rare=True)
     return {
-        "ordinary": [(logistic, rows(12)), (rare, rows(20))],
+        "ordinary": [(logistic, rows(12)), (rare, rows(20)), (logistic, rows(300))],
         "ties": [
             (model("KNeighborsClassifier"), rows(20)),
             (model("RandomForestClassifier"), rows(20)),

@@ -11,7 +11,7 @@ from rocteach.exercises import common, curves, naive, sweeping
 from rocteach.exercises.common import in_any_tie_order, then
 from rocteach.exercises.model import ByAspect, Cases, Exercise, Implementation, Mistake
 from rocteach.exercises.naive import auc_in_order, tie_orders, trapezoid
-from rocteach.exercises.patients import RANKINGS, Labels, Scores, samples
+from rocteach.exercises.patients import RANKINGS, Labels, Scores, sample, samples, tied
 from rocteach.exercises.steps import OneOf, Step, Steps, unchanged
 
 Rates = list[float]
@@ -27,7 +27,15 @@ def _curve(y: Labels, score: Scores) -> tuple[Rates, ...]:
 
 
 def _curves(rng: Random) -> ByAspect:
-    return {aspect: [_curve(*case) for case in group] for aspect, group in samples(rng).items()}
+    """Each aspect has a long curve with upright steps.
+
+    Whether `argsort` keeps the points of a short step in order depends on the processor. On a
+    long curve no processor does, so such an answer gets the same mark everywhere.
+    """
+    patients = samples(rng, large=lambda rng: sample(rng, 200, 400))
+    patients["ties"].append(tied(rng, 200, 100, levels=250))
+    patients["edges"].append(sample(rng, 200, 100, shift=-0.4))
+    return {aspect: [_curve(*case) for case in group] for aspect, group in patients.items()}
 
 
 def _rectangles(fpr: Rates, heights: Rates) -> float:
@@ -125,6 +133,11 @@ AUC_AREA = Exercise(
             N_("points with equal FPR merged"),
             N_("You keep one point per FPR. What happens to a step that goes straight up?"),
         )(_one_per_fpr(min), _one_per_fpr(max)),
+        Mistake(
+            N_("points sorted by one rate only"),
+            N_("A sort can swap points that have the same FPR. Are they not already in order?"),
+            sign="unstable sort",
+        ),
         *common.presentation(auc_area),
     ],
     [

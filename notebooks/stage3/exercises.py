@@ -77,10 +77,7 @@ PRECISION_AT = Exercise(
             N_("no NaN when nobody is flagged"),
             N_("With no alarms there is no share to take. Which value says 'not defined'?"),
         )(*map(_precision_or, (1, Pattern("nothing"), Pattern("other")))),
-        Mistake(
-            N_("NaN when every alarm is false"),
-            N_("Somebody is flagged here, though wrongly. When exactly is precision undefined?"),
-        )(measuring(lambda c: c.precision if c.tp else math.nan)),
+        common.NAN_WITHOUT_TRUE_ALARMS(measuring(lambda c: c.precision if c.tp else math.nan)),
     ],
     [
         N_("Look only at the flagged patients."),

@@ -13,7 +13,7 @@ from rocteach.exercises import common, curves, naive
 from rocteach.exercises.binning import BINNING, EQUALLY_FULL
 from rocteach.exercises.common import then
 from rocteach.exercises.model import ByAspect, Cases, Exercise, Implementation, Mistake, any_of
-from rocteach.exercises.patients import Labels, Scores, extended, sample, tied
+from rocteach.exercises.patients import GAP, Labels, Scores, extended, many, many_tied, sample, tied
 
 Resamples = list[list[int]]
 
@@ -174,8 +174,14 @@ _SPREADS: list[Callable[[list[float]], float]] = [
 
 def _values(rng: Random) -> ByAspect:
     return {
-        "ordinary": [(sample(rng)[1], level) for level in (0.95, 0.9, 0.8, rng.uniform(0.5, 0.9))],
-        "ties": [(tied(rng)[1], rng.uniform(0.4, 0.95)) for _ in range(4)],
+        "ordinary": [
+            *((sample(rng)[1], level) for level in (0.95, 0.9, 0.8, rng.uniform(0.5, 0.9))),
+            (many(rng)[1], 0.95),
+        ],
+        "ties": [
+            *((draw(rng)[1], rng.uniform(0.4, 0.95)) for draw in (tied, tied, tied, many_tied)),
+            ([rng.random()] * 5, 0.9),
+        ],
         "edges": [
             ([200 * value - 100 for value in sample(rng)[1]], 0.999),
             (sample(rng)[1], rng.uniform(0.05, 0.3)),
@@ -291,12 +297,13 @@ def brier_score(y: Labels, prob: Scores) -> float:
 def _forecasts(rng: Random) -> ByAspect:
     y, prob = sample(rng)
     return {
-        "ordinary": [sample(rng) for _ in range(5)],
+        "ordinary": [*(sample(rng) for _ in range(4)), many(rng)],
         "edges": [
             (y, [float(p > 0.5) for p in prob]),
             (y, [rng.random()] * len(y)),
             sample(rng, shift=-1),
             sample(rng, 1, 14),
+            sample(rng, 9, 1),
         ],
     }
 
@@ -397,8 +404,8 @@ def _in_equal_parts(y: Labels, prob: Scores, n_bins: int) -> object:
 def _binnings(rng: Random) -> ByAspect:
     """A probability lies on an edge only where the edge is exact in binary."""
 
-    def inside(scale: float = 1.0) -> tuple[Labels, Scores]:
-        y, prob = sample(rng, 12, 20)
+    def inside(scale: float = 1.0, sick: int = 12, healthy: int = 20) -> tuple[Labels, Scores]:
+        y, prob = sample(rng, sick, healthy)
         return y, [round(p * scale, 4) + 0.00003 for p in prob]
 
     def on_edges(n_bins: int) -> tuple[Labels, Scores, int]:
@@ -407,13 +414,20 @@ def _binnings(rng: Random) -> ByAspect:
 
     y, prob = inside()
     return {
-        "ordinary": [(*inside(), n_bins) for n_bins in (2, 3, 4, 5)],
+        "ordinary": [
+            *((*inside(), n_bins) for n_bins in (2, 3, 4, 5)),
+            (*inside(sick=280, healthy=320), 2),
+        ],
         "ties": [on_edges(n_bins) for n_bins in (2, 4, 8, 16)],
         "edges": [
             ([0, *y, 1, 0], [0.0, *prob, 1.0, 1.0], 4),
             (*inside(0.3), 10),
             (*inside(), 20),
             (*inside(), 1),
+            (*inside(sick=1), 5),
+            (*inside(healthy=1), 5),
+            (y, [prob[0]] * len(y), 4),
+            ([0, *y, 1], [0.5 - GAP, *prob, 0.5 + GAP], 4),
         ],
     }
 

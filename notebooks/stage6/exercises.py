@@ -13,7 +13,16 @@ from rocteach.exercises import common, naive
 from rocteach.exercises.common import measuring, then
 from rocteach.exercises.model import ByAspect, Cases, Exercise, Implementation, Mistake
 from rocteach.exercises.naive import Tally, at
-from rocteach.exercises.patients import Labels, Scores, sample, tied
+from rocteach.exercises.patients import (
+    GAP,
+    THRESHOLDED,
+    Labels,
+    Scores,
+    many,
+    many_tied,
+    sample,
+    tied,
+)
 
 Columns = list[Scores]  # One row per case, one column per class.
 Auc = Callable[[Labels, Scores], float]
@@ -63,21 +72,30 @@ def _breaking_ties(towards: int) -> Implementation:
 
 
 def _classes(rng: Random) -> ByAspect:
-    def case(classes: int, lift: float = 0.3, levels: int = 0) -> tuple[Labels, Columns]:
+    def case(
+        classes: int, lift: float = 0.3, levels: int = 0, smallest: int = 1
+    ) -> tuple[Labels, Columns]:
         """Classes of unequal sizes, so that no other way of averaging gives the same."""
-        sizes = rng.sample(range(1, classes + 5), classes)
+        sizes = rng.sample(range(smallest, smallest + classes + 4), classes)
         y = [k for k, size in enumerate(sizes) for _ in range(size)]
         rng.shuffle(y)
         raw = [[rng.uniform(0.5, 1.5) + lift * (k == c) for k in range(classes)] for c in y]
         if levels:  # As a few neighbours would vote.
             votes = [rng.choices(range(classes), row, k=levels) for row in raw]
             raw = [[row.count(k) for k in range(classes)] for row in votes]
-        return y, [[value / sum(row) for value in row] for row in raw]
+        return y, [[round(value / sum(row), 9) for value in row] for row in raw]
 
+    y, prob = case(3)
+    constant_column = [[0.4, p / 2, 0.6 - p / 2] for p, *_others in prob]
+    steps = [GAP * place for place in rng.sample(range(len(y)), len(y))]
+    crowded = [[0.2 + step, 0.3 + step, 0.5 - 2 * step] for step in steps]
     return {
-        "ordinary": [case(classes) for classes in (3, 3, 4, 4, 5)],
-        "ties": [case(classes, 1, levels) for classes in (3, 4) for levels in (2, 4)],
-        "edges": [case(2), case(12), case(3, -0.3), case(4, -0.3), case(4, 0)],
+        "ordinary": [*(case(classes) for classes in (3, 4, 4, 5)), case(3, smallest=130)],
+        "ties": [
+            *(case(classes, 1, levels) for classes in (3, 4) for levels in (2, 4)),
+            (y, constant_column),
+        ],
+        "edges": [case(2), case(12), case(3, -0.3), case(4, -0.3), case(4, 0), (y, crowded)],
     }
 
 
@@ -241,11 +259,15 @@ def _grouped(rng: Random) -> ByAspect:
         t, groups = rng.choice(score), sorted(set(group))
         return y + [0, 1] * len(groups), score + [t, t] * len(groups), group + sorted(groups * 2), t
 
+    def in_a_group(y: Labels, score: Scores, t: float) -> tuple:
+        """These patients as group 0, beside a group whose rates are all a half."""
+        return [*y, 1, 1, 0, 0], [*score, *[t + 0.25, t - 0.25] * 2], [0] * len(y) + [1] * 4, t
+
     y, score, group = case(2)
     one_group_low = [s - g for s, g in zip(score, group, strict=True)]
     return {
-        "ordinary": [(*case(2), between()) for _ in range(4)],
-        "ties": [on_a_score(*case(2, draw)) for draw in (sample, tied, tied)],
+        "ordinary": [*((*case(2), between()) for _ in range(4)), in_a_group(*many(rng), 0.03005)],
+        "ties": [on_a_score(*case(2, draw)) for draw in (sample, tied, many_tied)],
         "edges": [
             (*case(1), between()),
             (*case(3), between()),
@@ -253,7 +275,7 @@ def _grouped(rng: Random) -> ByAspect:
             (y, one_group_low, group, between()),
             (y, [100 * s for s in score], group, 100 * between()),
             (y, [s - 0.50005 for s in score], group, 0.0),
-            (y, score, group, -1.0),
+            *(in_a_group(*edge) for edge in THRESHOLDED.hidden(rng)["edges"]),
         ],
     }
 
@@ -274,6 +296,7 @@ GROUP_RATES = Exercise(
             "ties": [([1, 0, 1, 0, 0], [0.5, 0.2, 0.9, 0.5, 0.1], [0, 0, 1, 1, 1], 0.5)],
             "edges": [
                 ([1, 0, 1, 0], [0.9, 0.2, 0.4, 0.1], [0, 0, 1, 1], 0.6),
+                ([1, 0, 1, 0], [0.9, 0.2, 0.4, 0.7], [0, 0, 1, 1], 0.6),
                 ([1, 0, 1], [70.0, 55.0, 20.0], [0, 0, 0], 50.0),
                 (
                     [1, 0, 1, 0, 1, 0, 1],
@@ -337,6 +360,7 @@ GROUP_RATES = Exercise(
             then(group_rates, lambda table: [table[1], table[0], table[2]]),
             then(group_rates, lambda table: [table[2], table[0], table[1]]),
         ),
+        common.NAN_WITHOUT_TRUE_ALARMS(_replacing(2, lambda c: c.precision if c.tp else math.nan)),
         Mistake(
             N_("no NaN for a group with nobody flagged"),
             N_("In one group nobody is flagged. What should its precision be?"),
@@ -388,11 +412,10 @@ def _priced(price: Callable[[float], float]) -> Implementation:
 
 
 def _risks(rng: Random) -> ByAspect:
-    def ordinary() -> tuple[Labels, Scores, float]:
-        """The threshold is below some healthy patient, so that the price of a false alarm shows."""
-        y, prob = sample(rng)
+    def between(y: Labels, prob: Scores) -> tuple[Labels, Scores, float]:
+        """The threshold is below some healthy patient, so that the cost of a false alarm shows."""
         healthy = sorted(p for label, p in zip(y, prob, strict=True) if not label)
-        return y, prob, rng.choice(healthy[:-1]) + 0.00005
+        return y, prob, rng.choice(healthy) - 0.00005
 
     def on_a_score(y: Labels, prob: Scores) -> tuple[Labels, Scores, float]:
         t = rng.choice([p for p in prob if p != 0.5] or [0.25])
@@ -400,13 +423,17 @@ def _risks(rng: Random) -> ByAspect:
 
     y, prob = sample(rng)
     return {
-        "ordinary": [ordinary() for _ in range(6)],
-        "ties": [on_a_score(*draw(rng)) for draw in (sample, sample, tied, tied)],
+        "ordinary": [*(between(*sample(rng)) for _ in range(5)), (*many(rng), 0.03005)],
+        "ties": [on_a_score(*draw(rng)) for draw in (sample, sample, tied, many_tied)],
         "edges": [
             (y, [p / 2 for p in prob], rng.uniform(0.6, 0.9)),
             (y, [1.0] * len(y), rng.uniform(0.8, 0.95)),
             ([0, *y, 1], [1.0, *prob, 0.0], rng.uniform(0.001, 0.01)),
             ([0, 0, *y], [1.0, 1.0, *prob], rng.uniform(0.97, 0.99)),
+            ([1, 0, *y], [0.40005 - GAP, 0.40005 - GAP, *prob], 0.40005),
+            (*sample(rng, shift=-1), 0.90005),
+            between(*sample(rng, 1, 14)),
+            between(*sample(rng, 9, 1)),
         ],
     }
 

@@ -45,7 +45,7 @@ class CheckFailed(AssertionError):
 
 
 def check(function: Any) -> None:
-    """Try your function on small examples. Raises `CheckFailed`, saying why, unless it is right."""
+    """Try your function on examples. Raises `CheckFailed`, saying why, unless it is right."""
     spec = _exercise(function, sys._getframe(1))
     # After a syntax error, `function` is an earlier version of what the student sees.
     if error := syntax_error(spec.name):
@@ -53,9 +53,8 @@ def check(function: Any) -> None:
         title, cause = wording.title(spec.name, finding.status), wording.cause(SYNTAX_ERROR)
         message = Message(title, wording.unreadable(error), style.SICK, cause)
     else:
-        finding = examine(
-            spec, partial(observe, function, forbidden=spec.rule.forbidden, seconds=0.3)
-        )
+        observer = partial(observe, function, forbidden=spec.rule.forbidden)
+        finding = examine(spec, observer, partial(observer, seconds=0.3))
         message = _message(spec, finding)
         if finding.status == "right" and spec.large:
             warning = wording.slowness(spec, seconds_for(function, spec.large))

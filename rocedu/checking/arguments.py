@@ -14,6 +14,8 @@ _MODELS: dict[str, tuple[str, dict[str, Any]]] = {
     "RandomForestClassifier": ("ensemble", {"n_estimators": 8, "random_state": 0}),
 }
 
+LARGE = 100  # An input with more rows than this is as large as the lessons' data.
+
 
 class Rows(NamedTuple):
     """Stands for both `y` and `score`: `n` patients, about half of them sick, without ties."""
@@ -31,6 +33,11 @@ class Rows(NamedTuple):
 def fitted(model: str, rows: list[list[float]], labels: list[int]) -> dict[str, Any]:
     """Stands for a scikit-learn classifier fitted to these rows."""
     return {"model": model, "rows": rows, "labels": labels}
+
+
+def rows_in(args: Sequence[Any]) -> int:
+    """The length of the longest list among the arguments."""
+    return max((len(argument) for argument in args if isinstance(argument, list)), default=0)
 
 
 def build(args: Sequence[Any]) -> list[Any]:

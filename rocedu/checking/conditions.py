@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
+from rocedu.checking.arguments import LARGE, rows_in
 from rocedu.i18n import N_
 
 
@@ -14,6 +15,7 @@ def conditions(parameters: Sequence[str], args: Sequence[Any]) -> list[str]:
 
 def _tests(given: dict[str, Any]) -> Iterator[tuple[str, bool]]:
     y, score = given.get("y"), given.get("score", given.get("prob"))
+    yield N_("there are hundreds of rows"), rows_in(list(given.values())) > LARGE
     if "fpr" in given and isinstance(given["fpr"], list):
         strips = list(pairwise(zip(given["fpr"], given["tpr"], strict=True)))
         yield N_("the curve slopes"), any(a != c and b != d for (a, b), (c, d) in strips)

@@ -1,10 +1,13 @@
 """Try a function on an exercise's examples, and work out what is wrong with it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from rocedu.checking import general
+from rocedu.checking.arguments import LARGE, rows_in
 from rocedu.checking.growth import Observer, is_quadratic
-from rocedu.checking.naming import recognise
+from rocedu.checking.naming import recognise, seen_in_code
 from rocedu.checking.outcome import FATAL, Outcome
 from rocedu.checking.patterns import has_shape, matches
 from rocedu.checking.shrinking import shrink
@@ -30,15 +33,43 @@ class Finding:
     until: tuple[str, ...] = ()  # every failing input met one of these conditions
 
 
-def examine(spec: Spec, observer: Observer) -> Finding:
-    outcomes = try_examples(spec, observer)
+def examine(spec: Spec, observer: Observer, impatient: Observer) -> Finding:
+    """The first thing that is wrong. `impatient` gives up sooner, and is used on tiny inputs."""
+    outcomes = try_examples(spec, impatient)
     finding = diagnose(spec, outcomes)
-    if finding.status == "right" and spec.large and is_quadratic(observer):
-        return Finding("too slow", general.QUADRATIC)
     if finding.status in ("wrong", "wrong kind", "crashed") and not finding.mistake:
-        example, outcome, until = shrink(spec, outcomes, observer)
+        example, outcome, until = shrink(spec, outcomes, impatient)
         return replace(finding_for(spec, example, outcome), until=until)
+    if finding.status != "right":
+        return finding
+    observer = sparing(observer)
+    for example in spec.further:
+        if failure := try_further(spec, example, observer):
+            return failure
+    if spec.large and is_quadratic(observer):
+        return Finding("too slow", general.QUADRATIC)
     return finding
+
+
+def sparing(observer: Observer) -> Observer:
+    """An observer that gives no more large inputs to an answer that was too slow for one."""
+    gave_up = False
+
+    def observe(args: Sequence[Any]) -> Outcome:
+        nonlocal gave_up
+        outcome = Outcome("slow") if gave_up and rows_in(args) > LARGE else observer(args)
+        gave_up = gave_up or outcome.kind == "slow"
+        return outcome
+
+    return observe
+
+
+def try_further(spec: Spec, example: Example, observer: Observer) -> Finding | None:
+    """The failure on one of the larger examples, or None. Only the code can name its cause."""
+    outcome = observer(example.args)
+    if matches(example.right, outcome):
+        return None
+    return finding_for(spec, example, outcome, seen_in_code(spec, outcome))
 
 
 def try_examples(spec: Spec, observer: Observer) -> list[Outcome]:

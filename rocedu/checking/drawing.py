@@ -8,7 +8,7 @@ from rocedu import style
 from rocedu.i18n import _
 
 SIDE, LEFT, TOP = 190, 50, 12
-MAX_POINTS = 300
+MAX_POINTS = 700
 RIGHT_COLOUR, YOUR_COLOUR = style.CURVES[1], style.CURVES[2]
 
 Curve = Sequence[Sequence[float]]
@@ -44,7 +44,8 @@ def overlay(yours: Curve, right: Curve, axes: Sequence[str]) -> str:
     label = escape(_("Your curve drawn over the right one"))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{label}" width="460" '
-        f'height="{bottom + 44}" font-size="12" style="max-width:100%">{"".join(parts)}</svg>'
+        f'height="{bottom + 44}" viewBox="0 0 460 {bottom + 44}" font-size="12" '
+        f'style="max-width:100%;height:auto">{"".join(parts)}</svg>'
     )
 
 

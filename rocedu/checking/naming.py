@@ -49,6 +49,11 @@ def recognise(
     return _combined(named), best[0].shown if shared else failed[0]
 
 
+def seen_in_code(spec: Spec, outcome: Outcome) -> Signature | None:
+    """The mistakes that the function's code shows, whatever its results."""
+    return _combined([mistake for mistake in spec.mistakes if _is_seen(mistake.sign, [outcome])])
+
+
 def _only_reshaped(undone: Undone) -> bool:
     return all(slip.undo in ("transposed", "extras") for slip in undone.slips)
 

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from rocedu.checking.arguments import Rows, build
+from rocedu.checking.arguments import LARGE, Rows, build, rows_in
 from rocedu.checking.outcome import MAX_DEPTH, MAX_NUMBERS, MAX_TEXT, Outcome
 from rocedu.checking.renamed import trapz_restored
 from rocedu.checking.signs import is_stub, signs
@@ -43,11 +43,13 @@ def observe(
 ) -> Outcome:
     """Call `function` on copies of `args`, in silence. No fault of the student's is raised.
 
-    A loop on a small input is stopped after `seconds` of processor time.
+    A loop is stopped after `seconds` of processor time. On a large input the outcome is then
+    "slow", since the lessons allow slow answers.
     """
     if not callable(function):
         return Outcome("uncallable", detail=type(function).__name__[:MAX_TEXT])
-    watch = Watch(forbidden, seconds, weighed=False)
+    large = rows_in(args) > LARGE
+    watch = Watch(forbidden, seconds, large=large)
     if args and isinstance(args[0], Rows):
         watch = Watch(forbidden, 5.0 if args[0].weighed else None, args[0].weighed)
     output = _Sink(watch)
@@ -58,9 +60,11 @@ def observe(
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            outcome = _raised(error)
+            outcome = Outcome("slow") if large and isinstance(error, Overdue) else _raised(error)
     if watch.entered:
-        return Outcome("forbidden", detail=watch.entered)
+        return Outcome(
+            "forbidden", detail=watch.entered, callers=" ".join(watch.callers)[:MAX_TEXT]
+        )
     return replace(
         outcome,
         borrowed=next(_borrowed(watch), "")[:MAX_TEXT],
@@ -107,6 +111,8 @@ def _plain(value: Any, allowance: Iterator[int], depth: int = 0) -> Any:
     """A float, or nested lists of floats. Anything else, or too much, is a TypeError."""
     if next(allowance, None) is None:
         raise TypeError
+    if isinstance(value, float):
+        return float(value)
     if hasattr(value, "to_numpy"):  # Iterating over a pandas table gives its columns' names.
         value = value.to_numpy()
     if isinstance(value, np.ndarray) and value.ndim == 0:

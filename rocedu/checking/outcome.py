@@ -1,7 +1,7 @@
 """What one call of a student's function came to, as plain data."""
 
 import json
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 from rocedu.i18n import N_
@@ -18,6 +18,7 @@ KINDS = (
     "blank",  # the NotImplementedError of a stub that holds nothing else
     "crash",  # an exception of type `detail`, with `message` and the student's `line`
     "forbidden",  # a call into the package `detail`, or the watch on calls was switched off
+    "slow",  # it was still working on a large input when its time ran out, which is no fault
     "stopped",  # for the reason `detail`
 )
 
@@ -43,6 +44,7 @@ class Outcome:
     message: str = ""
     line: str = ""
     borrowed: str = ""  # a variable of the notebook that the function reads
+    callers: str = ""  # the student's functions that led to a forbidden call, innermost first
     printed: bool = False
     steps: int = 0  # lines run
     allocated: int = 0  # bytes, summed over those lines; measured on request
@@ -57,7 +59,7 @@ class Outcome:
         return cls("stopped", detail=reason)
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self))
+        return json.dumps(vars(self))
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Outcome":

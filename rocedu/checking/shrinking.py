@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import NamedTuple
 
 from rocedu.checking.conditions import conditions
 from rocedu.checking.growth import Observer
@@ -11,12 +10,6 @@ from rocedu.checking.patterns import matches
 from rocedu.checking.specs import Example, Spec
 
 SECONDS = 0.3  # A slow answer is tried on fewer small inputs, so that nobody waits.
-
-
-class _Trial(NamedTuple):
-    example: Example
-    outcome: Outcome
-    conditions: list[str]
 
 
 def shrink(
@@ -34,30 +27,32 @@ def shrink(
         tried.append((example, outcome))
         if (seconds := seconds + outcome.seconds) > SECONDS:
             break
-    passed: list[_Trial] = []
-    failed: list[_Trial] = []
-    for example, outcome in tried:
-        trial = _Trial(example, outcome, conditions(spec.parameters, example.args))
-        (passed if matches(example.right, outcome) else failed).append(trial)
-    smallest = min(failed, key=lambda trial: (_size(trial.example), len(trial.conditions)))
-    return smallest.example, smallest.outcome, _until(passed, failed)
+    passed = [example for example, outcome in tried if matches(example.right, outcome)]
+    failed = [(example, got) for example, got in tried if not matches(example.right, got)]
+    example, outcome = min(failed, key=lambda pair: _complexity(spec, pair[0]))
+    return example, outcome, conditions_of_failure(spec, passed, [pair[0] for pair in failed])
 
 
-def _size(example: Example) -> int:
-    return sum(len(argument) for argument in example.args if isinstance(argument, list))
+def _complexity(spec: Spec, example: Example) -> tuple[int, int]:
+    size = sum(len(argument) for argument in example.args if isinstance(argument, list))
+    return size, len(conditions(spec.parameters, example.args))
 
 
-def _until(passed: list[_Trial], failed: list[_Trial]) -> tuple[str, ...]:
-    """Of the conditions that cover every failure, those that cover the fewest passes."""
+def conditions_of_failure(
+    spec: Spec, passed: Sequence[Example], failed: Sequence[Example]
+) -> tuple[str, ...]:
+    """Of the conditions that cover every failure, the one or two that cover the fewest passes."""
+    passes = [conditions(spec.parameters, example.args) for example in passed]
+    failures = [conditions(spec.parameters, example.args) for example in failed]
 
-    def covered(group: tuple[str, ...], trials: list[_Trial]) -> int:
-        return sum(any(condition in trial.conditions for condition in group) for trial in trials)
+    def covered(group: tuple[str, ...], inputs: list[list[str]]) -> int:
+        return sum(any(condition in held for condition in group) for held in inputs)
 
-    met = list(dict.fromkeys(condition for trial in failed for condition in trial.conditions))
+    met = list(dict.fromkeys(condition for held in failures for condition in held))
     groups = [
         group
         for group in [*combinations(met, 1), *combinations(met, 2)]
-        if covered(group, failed) == len(failed) and 2 * covered(group, passed) < len(passed) - 1
+        if covered(group, failures) == len(failed) and 2 * covered(group, passes) < len(passed) - 1
     ]
     # A second condition must halve the passes covered, or it may be there by chance.
-    return min(groups, key=lambda group: (covered(group, passed) + 1) * len(group), default=())
+    return min(groups, key=lambda group: (covered(group, passes) + 1) * len(group), default=())

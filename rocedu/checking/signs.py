@@ -26,7 +26,8 @@ def signs(watch: Watch, function: Any) -> Iterator[str]:
     floats = {constant for constant in constants if isinstance(constant, float)}
     counted = names & {"range", "arange"} and any(map(_divides_a_range, watch.ran))
     stepped = names & {"range", "arange"} and floats & _GRID_STEPS
-    if counted or stepped or "linspace" in names or any(map(_is_grid, constants)):
+    percentiles = names & {"range", "arange"} and names & {"percentile", "quantile"}
+    if counted or stepped or percentiles or "linspace" in names or any(map(_is_grid, constants)):
         yield "grid"
     elif names & {"round", "around"} and not floats & _GRID_STEPS:
         yield "rounding"
@@ -39,6 +40,9 @@ def signs(watch: Watch, function: Any) -> Iterator[str]:
     if any(0 < constant <= 1e-3 for constant in floats):
         yield "epsilon"
     keywords = {str(word) for words in constants if type(words) is tuple for word in words}
+    texts = {constant for constant in constants if isinstance(constant, str)}
+    if names & {"argsort", "sort_values"} and not (texts | keywords) & {"stable", "mergesort"}:
+        yield "unstable sort"
     if watch.searched_unsorted and "searchsorted" in names and "sorter" not in keywords:
         yield "unsorted search"
     if watch.ran and any(

@@ -66,6 +66,7 @@ class Spec:
     behaviours: list[Behaviour]
     wrong_results: list[list[Any]]  # for each example, the patterns that mistakes lead to
     smaller: list[tuple[int, list[int], Any]]  # an example, the rows kept, the right pattern
+    further: list[Example]  # larger ones, tried after `examples`, with no wrong results stored
 
     def result(self, example: int, code: str) -> Sequence[Any]:
         """The pattern that this code stands for. A number or a digest is stored bare."""
@@ -109,6 +110,7 @@ def _spec(entry: dict[str, Any]) -> Spec:
         "form": Form(*entry["form"]),
         "rule": Rule(*entry["rule"]),
         "examples": [Example(*example) for example in entry["examples"]],
+        "further": [Example(*example) for example in entry.get("further", ())],
         "mistakes": [Signature(*mistake[:-1]) for mistake in entry["mistakes"]],
         "behaviours": [Behaviour(*behaviour) for behaviour in entry["behaviours"]],
     }

@@ -5,7 +5,7 @@ import sys
 import time
 import tracemalloc
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from types import CodeType, FrameType
@@ -16,6 +16,8 @@ import numpy as np
 # Far more lines than any answer runs on a tiny input. Only beyond them does the clock matter,
 # so that an answer which spends its time in a library, say to draw, is never cut short.
 PATIENCE = 20_000
+# On a large input, following every line would take several times as long as the answer itself.
+_CLOSELY_WATCHED = 200
 _SMALL = 64  # bytes: a line may make a number or two without being charged for it
 UNWATCHED = "sys.setprofile"
 # The standard library is found by one of its modules, since Pyodide keeps it in a zip.
@@ -50,12 +52,26 @@ def _is_unsorted(searched: object) -> bool:
     return searched.tolist() != sorted(searched.tolist())
 
 
-class Watch:
-    """Without `seconds`, a long call is left to finish unwatched, at its full speed."""
+def _ignore(frame: FrameType, event: str, arg: Any) -> None:
+    """Follows no new call. Without any such function, the running calls would not be followed."""
 
-    def __init__(self, forbidden: Collection[str], seconds: float | None, weighed: bool) -> None:
+
+class Watch:
+    """Without `seconds`, a long call is left to finish unwatched, at its full speed.
+
+    On a `large` input, only the clock is watched after the first lines.
+    """
+
+    def __init__(
+        self,
+        forbidden: Collection[str],
+        seconds: float | None,
+        weighed: bool = False,
+        large: bool = False,
+    ) -> None:
         self.limit = seconds
         self.entered = ""
+        self.callers: list[str] = []  # the student's functions that were running at that moment
         self.steps = 0
         self.allocated = 0
         self.seconds = 0.0
@@ -66,6 +82,7 @@ class Watch:
         self._outermost: FrameType | None = None
         self._forbidden = tuple(f"{package}." for package in forbidden)
         self._weighed = weighed
+        self._large = large
         self._importing: FrameType | None = None
         self._released = False
         self._held = 0
@@ -123,6 +140,13 @@ class Watch:
             package = str(module).partition(".")[0]
             if package != "scipy" or not _inside_pandas(frame) or self._mentions(package):
                 self.entered = package
+                self.callers = list(self._students_functions(frame))
+
+    def _students_functions(self, frame: FrameType | None) -> Iterator[str]:
+        while frame:
+            if frame.f_code in self.ran:
+                yield frame.f_code.co_name
+            frame = frame.f_back
 
     def _mentions(self, package: str) -> bool:
         """Whether the student's code names something of the package, to hand it to pandas."""
@@ -143,6 +167,11 @@ class Watch:
 
     def _on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
         self.steps += 1
+        if self._large and self.steps > _CLOSELY_WATCHED:
+            self._released = True
+            sys.setprofile(None)
+            sys.settrace(_ignore)
+            return self._keep_time
         if frame is self._outermost and not self._weighed:
             self.visits[frame.f_lineno] += event == "line"
             self.left_at = frame.f_lasti
@@ -156,6 +185,12 @@ class Watch:
             elif clock() - self._start > self.limit:
                 raise Overdue
         return self._on_line
+
+    def _keep_time(self, frame: FrameType, event: str, arg: Any) -> None:
+        """Returning None leaves this function in place for the frame's next line."""
+        self.steps += 1
+        if self.steps % 16 == 0 and self.limit and clock() - self._start > self.limit:
+            raise Overdue
 
     def _weigh(self) -> None:
         if self._weighed:

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from rocedu.checking.arguments import LARGE, rows_in
 from rocedu.checking.diagnosis import Finding
 from rocedu.checking.general import BORROWS, FORGOTTEN_RAISE
 from rocedu.checking.growth import SECONDS_FOR_LARGE
@@ -10,10 +11,10 @@ from rocedu.checking.outcome import STOPS, Outcome
 from rocedu.checking.patterns import has_shape
 from rocedu.checking.renamed import lacks_trapz
 from rocedu.checking.specs import Example, Signature, Spec, specs
-from rocedu.checking.watching import UNWATCHED
 from rocedu.i18n import N_, _, ngettext, whole
 
 MAX_SHOWN = 16
+_LONGEST_INPUT = 40
 
 _TITLES = {
     "right": N_("{name}: right."),
@@ -46,6 +47,10 @@ _CRYPTIC = {
         "whichever way each `if` goes?"
     ),
 }
+_ONLY_WHEN_LARGE = N_(
+    "It is right on small inputs. Does it use only some of the rows or thresholds, or count in "
+    "a type that holds only small numbers?"
+)
 _TRAPZ = N_(
     "Your NumPy has renamed `np.trapz` to `np.trapezoid`. Use the new name, or your function "
     "will fail in the cells below."
@@ -74,7 +79,7 @@ def evidence(spec: Spec, finding: Finding) -> list[str]:
         return [_("It will be marked on {rows} rows.").format(rows=whole(spec.large))]
     if example is None or outcome is None:
         passed = _("It passes all {count} examples and keeps the rule on libraries.")
-        lines = [passed.format(count=len(spec.examples))]
+        lines = [passed.format(count=len(spec.examples) + len(spec.further))]
         if outcome and "trapz" in outcome.signs and lacks_trapz():
             lines.append(_(_TRAPZ))
         return lines
@@ -87,7 +92,7 @@ def evidence(spec: Spec, finding: Finding) -> list[str]:
     if outcome.kind == "uncallable":
         return [not_a_function(outcome.detail)]
     if outcome.kind == "forbidden":
-        return [_trespass(outcome.detail), _(spec.rule.sentence)]
+        return [trespass(spec, outcome), _(spec.rule.sentence)]
     if finding.mistake == FORGOTTEN_RAISE:
         return [_("You wrote code, but the function still reaches the placeholder line.")]
     lines = _call(spec, example, outcome)
@@ -95,11 +100,18 @@ def evidence(spec: Spec, finding: Finding) -> list[str]:
         lines.append(_(spec.form.sentence))
     if finding.mistake == BORROWS:
         lines.append(_("It reads `{name}` from the notebook.").format(name=outcome.borrowed))
-    if finding.until:
-        one = _("On the inputs tried, it is right until {0}.")
-        two = _("On the inputs tried, it is right until {0}, or {1}.")
-        lines.append((one if len(finding.until) == 1 else two).format(*map(_, finding.until)))
-    return lines
+    if rows_in(example.args) > LARGE and not finding.mistake:
+        lines.append(_(_ONLY_WHEN_LARGE))
+    return lines + when_it_fails(finding)
+
+
+def when_it_fails(finding: Finding) -> list[str]:
+    """A sentence on what the failing inputs have in common, if they have anything."""
+    if not finding.until:
+        return []
+    one = _("On the inputs tried, it is right until {0}.")
+    two = _("On the inputs tried, it is right until {0}, or {1}.")
+    return [(one if len(finding.until) == 1 else two).format(*map(_, finding.until))]
 
 
 def slowness(spec: Spec, seconds: float) -> list[str]:
@@ -128,21 +140,38 @@ def not_a_function(type_name: str) -> str:
     return _("The check needs a function, but got a value of type `{type}`.").format(type=type_name)
 
 
-def _trespass(package: str) -> str:
-    if package == UNWATCHED:
-        return _("It switches off the watch on library calls, so it would earn no points.")
-    return _("It calls `{package}`, so it would earn no points.").format(package=package)
+def trespass(spec: Spec, outcome: Outcome) -> str:
+    """Which function broke the rule on libraries. It quotes only names that the course gave."""
+    if outcome.detail not in {name.partition(".")[0] for name in spec.rule.forbidden}:
+        return _("It turns off the test for library calls, so it earns no points.")
+    guilty = next((name for name in outcome.callers.split() if name in specs()), spec.name)
+    if guilty == spec.name:
+        return _("It calls `{package}`, so it earns no points.").format(package=outcome.detail)
+    through = _("It calls your `{other}`, which calls `{package}`, so it earns no points.")
+    return through.format(other=guilty, package=outcome.detail)
+
+
+def _argument(argument: Any) -> str:
+    if isinstance(argument, dict):
+        return f"{argument['model']}()"
+    if not isinstance(argument, list):
+        return str(argument)
+    if len(argument) > _LONGEST_INPUT:
+        return f"[{', '.join(map(_argument, argument[:5]))}, ...]"
+    return f"[{', '.join(map(_argument, argument))}]"
 
 
 def _call(spec: Spec, example: Example, outcome: Outcome) -> list[str]:
     given = ", ".join(
-        f"`{name} = {arg['model'] + '()' if isinstance(arg, dict) else arg}`"
+        f"`{name} = {_argument(arg)}`"
         for name, arg in zip(spec.parameters, example.args, strict=True)
     )
     kind, right = example.right
     # More digits where the short forms would hide the difference.
     digits = 12 if kind == "between" or _show(outcome.value, 4) == _show(right, 4) else 4
     lines = [_("With {input}:").format(input=given)]
+    if (rows := rows_in(example.args)) > _LONGEST_INPUT:
+        lines = [_("With {rows} rows, {input}:").format(rows=rows, input=given)]
     if outcome.kind == "stopped":
         return [*lines, _(STOPS[outcome.detail])]
     if outcome.kind == "crash":

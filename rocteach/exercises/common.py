@@ -145,6 +145,10 @@ WRONG_NUMERATOR = Mistake(
     N_("You divide by the right group. Which of its patients should be counted on top?"),
     broad=True,
 )
+NAN_WITHOUT_TRUE_ALARMS = Mistake(
+    N_("NaN when every alarm is false"),
+    N_("Somebody is flagged here, though wrongly. When exactly is precision undefined?"),
+)
 NEGATIVE_AREA = Mistake(
     N_("negative area"), N_("Only the sign is wrong. Which end of a strip do you subtract?")
 )

@@ -48,6 +48,7 @@ def spec_of(exercise: Exercise) -> Spec:
         behaviours,
         wrong_results,
         list(_smaller(exercise, examples)),
+        exercise.further_cases(),
     )
 
 

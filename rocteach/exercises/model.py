@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from rocedu.checking.arguments import Rows
+from rocedu.checking.arguments import Rows, rows_in
 from rocedu.checking.patterns import ANYTHING, Pattern
 from rocedu.checking.specs import Example, Form, Rule
 from rocedu.counting import count
@@ -30,10 +30,15 @@ NUMBER = Form((), N_("The function should return one number."))
 
 @dataclass(frozen=True)
 class Cases:
-    """Arguments by aspect: ordinary, then ties and edges where they apply."""
+    """Arguments by aspect: ordinary, then ties and edges where they apply.
+
+    `visible` are tiny, so that a student can follow them by hand. `hidden` draws larger cases at
+    random. The check also holds one public draw of those, so that it tests all that the mark does.
+    """
 
     visible: ByAspect
     hidden: Callable[[Random], ByAspect]
+    public_draw: int = 0
 
 
 @dataclass(frozen=True)
@@ -42,14 +47,15 @@ class Exercise:
 
     oracle: Implementation
     cases: Cases
-    mistakes: Sequence[Mistake]
-    hints: Sequence[str]
+    mistakes: Sequence[Mistake] = ()
+    hints: Sequence[str] = ()
     form: Form = NUMBER
     rule: Rule = NUMPY_ONLY
     large: int = 0  # for an AUC: the number of rows that it must cope with
     # Mistakes that give the wrong arguments to the rest, and so combine with each of `mistakes`.
     misreadings: Sequence[Mistake] = ()
     combinations: Sequence[Steps] = ()
+    points: float = 4
 
     @property
     def name(self) -> str:
@@ -73,6 +79,16 @@ class Exercise:
 
     def visible_cases(self) -> list[Example]:
         return self._solved(self.cases.visible)
+
+    def further_cases(self) -> list[Example]:
+        """The public draw of the hidden cases, smallest first.
+
+        A case that is the same in every draw would be given away, so it is left out.
+        """
+        drawn = self._solved(self.cases.hidden(Random(self.cases.public_draw)))
+        another = self.cases.hidden(Random("another draw"))
+        public = [case for case in drawn if case.args not in another.get(case.aspect, ())]
+        return sorted(public, key=lambda case: rows_in(case.args))
 
     def hidden_cases(self, seed: int) -> list[Example]:
         rng = Random(f"{seed} {self.name}")

@@ -22,14 +22,23 @@ def sample(rng: Random, sick: int = 0, healthy: int = 0, shift: float = 0.3) -> 
     y = [1] * sick + [0] * (healthy or sick + rng.randint(1, 9))
     rng.shuffle(y)
     order = sorted(range(len(y)), key=lambda i: rng.random() + shift * y[i])
-    values = sorted(rng.sample(range(1, 10_000), len(y)))
-    return y, [values[order.index(i)] / 10_000 for i in range(len(y))]
+    values = dict(zip(order, sorted(rng.sample(range(1, 10_000), len(y))), strict=True))
+    return y, [values[i] / 10_000 for i in range(len(y))]
 
 
-def tied(rng: Random, sick: int = 0) -> Sample:
-    y, score = sample(rng, sick)
-    levels = rng.choice([3, 4, 5, 8])
+def tied(rng: Random, sick: int = 0, healthy: int = 0, levels: int = 0) -> Sample:
+    y, score = sample(rng, sick, healthy)
+    levels = levels or rng.choice([3, 4, 5, 8])
     return y, [(int(s * levels) + 0.5) / levels for s in score]
+
+
+def many(rng: Random) -> Sample:
+    """As many patients as the lessons have. Each class has more than one byte can count."""
+    return sample(rng, 280, 320)
+
+
+def many_tied(rng: Random) -> Sample:
+    return tied(rng, 280, 320, levels=20)
 
 
 def _rescored(patients: Sample, change: Callable[[float], float]) -> Sample:
@@ -47,15 +56,18 @@ def _healthy_on_top(rng: Random) -> Sample:
     return [0, *y, 1], [1.0, *score, 0.0]
 
 
-def samples(rng: Random) -> dict[str, list[Sample]]:
+def samples(rng: Random, large: Callable[[Random], Sample] = many) -> dict[str, list[Sample]]:
+    """Patients of every kind, by aspect. `large` draws the one large ordinary sample."""
     return {
         "ordinary": [
-            *(sample(rng) for _ in range(4)),
+            *(sample(rng) for _ in range(3)),
             sample(rng, 13, 6),
             sample(rng, 11, 21),
+            large(rng),
         ],
         "ties": [
-            *(tied(rng) for _ in range(6)),
+            *(tied(rng) for _ in range(4)),
+            many_tied(rng),
             _rescored(sample(rng), lambda s: 0.25),
             _rescored(sample(rng), lambda s: float(s > 0.5)),
         ],
@@ -114,7 +126,8 @@ RANKINGS = Cases(
             ([0, 1, 1, 0, 1, 0], [-0.5, 250.0, 0.0, 1.5, 4.0, -2.0]),
         ],
     },
-    samples,
+    # A loop over the rows inside a loop over the thresholds is slow, and grading waits for it.
+    lambda rng: samples(rng, large=lambda rng: sample(rng, 50, 256)),
 )
 
 
@@ -127,10 +140,20 @@ def _thresholded(rng: Random) -> ByAspect:
     cases = extended(rng, threshold)
     y, score = sample(rng)
     centred = [s - 0.50005 for s in score]
+    false_only = ([0, *y], [1.0, *score], 0.99995)
+    *small, (labels, scores, _t) = cases["ordinary"]
+    # Nearly all are flagged, then nearly none, so that each of the four counts passes 255.
+    large = [(labels, scores, sorted(scores)[place] + 0.00005) for place in (20, -20)]
     return {
-        "ordinary": cases["ordinary"],
+        "ordinary": [*small, *large],
         "ties": [*cases["ties"], (y, score, max(score)), (y, score, min(score))],
-        "edges": [*cases["edges"], (y, centred, 0.0), (y, score, 1.5), (y, score, -1.0)],
+        "edges": [
+            *cases["edges"],
+            (y, centred, 0.0),
+            (y, score, 1.5),
+            (y, score, -1.0),
+            false_only,
+        ],
     }
 
 

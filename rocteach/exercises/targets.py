@@ -1,9 +1,12 @@
-"""Cases for the exercises that take a recall to reach, or the costs of the two errors."""
+"""Cases for the exercises that take a recall to reach, or the costs of the two errors.
+
+Each public draw is one in whose large case 50 to 201 percentiles all miss the best threshold.
+"""
 
 from random import Random
 
 from rocteach.exercises.model import ByAspect, Cases
-from rocteach.exercises.patients import RANKINGS, Labels, Scores, extended, sample, tied
+from rocteach.exercises.patients import RANKINGS, Labels, Scores, extended, sample, samples, tied
 
 # A sick patient in a tie with healthy ones, listed first, last and in between.
 _SICK_IN_A_TIE = [
@@ -27,7 +30,8 @@ CHOICES = Cases(
             ),
         ],
     },
-    RANKINGS.hidden,
+    samples,
+    public_draw=476,
 )
 
 
@@ -39,10 +43,12 @@ def _recalls(rng: Random) -> ByAspect:
 
     cases = extended(rng, between_steps)
     exact = [(*draw(rng, 8), eighths / 8) for draw in (sample, tied) for eighths in (2, 4, 6, 7)]
+    y, score = sample(rng)
+    everybody = ([*y, 1], [*score, 0.0], 1.0)
     return {
         "ordinary": cases["ordinary"],
         "ties": [*cases["ties"], *exact],
-        "edges": [*cases["edges"], (*sample(rng), 1.0), (*sample(rng), 0.001)],
+        "edges": [*cases["edges"], (*sample(rng), 1.0), (*sample(rng), 0.001), everybody],
     }
 
 
@@ -66,6 +72,7 @@ RECALLS = Cases(
         "edges": [
             ([1, 0, 1, 0], [0.8, 0.6, 0.3, 0.1], 1.0),
             ([0, 1, 0, 0, 1], [0.9, 0.7, 0.5, 0.4, 0.0], 0.1),
+            ([1, 0, 1], [0.8, 0.5, 0.2], 0.9),
             ([1, 0, 0], [3.0, 2.0, -1.0], 0.9),
             ([0, 1, 1, 0], [-4.0, -2.0, -1.5, -3.0], 0.9),
             ([0, 1, 0], [0.5, 0.500000001, 0.2], 0.9),
@@ -74,6 +81,7 @@ RECALLS = Cases(
         ],
     },
     _recalls,
+    public_draw=11,
 )
 
 
@@ -120,4 +128,5 @@ COSTS = Cases(
         ],
     },
     _costs,
+    public_draw=182,
 )

@@ -1,11 +1,12 @@
 """The mark for one exercise, and the feedback that goes with it."""
 
+import builtins
 from dataclasses import dataclass, field
 
 from rocedu.checking import wording
 from rocedu.checking.diagnosis import Finding
 from rocedu.checking.outcome import STOPS
-from rocedu.checking.specs import Signature, Spec, specs
+from rocedu.checking.specs import Signature, Spec
 from rocedu.i18n import N_, _
 
 ASPECTS = {
@@ -18,9 +19,9 @@ ASPECTS = {
 
 @dataclass(frozen=True)
 class Verdict:
-    """Nothing here comes from a hidden case, and only `evidence` quotes the student's code."""
+    """No hidden input is given away here, and only `evidence` quotes the student's code."""
 
-    name: str
+    spec: Spec = field(repr=False, compare=False)
     status: str  # right, wrong, wrong kind, crashed, too slow, not tried, forbidden or stopped
     aspects: dict[str, bool]
     reason: str = ""
@@ -28,6 +29,8 @@ class Verdict:
     visible_passed: bool = False  # whether `rocedu.check` would have passed
     # The first failure on a visible example, seen before any hidden case was tried.
     shown: Finding | None = field(default=None, repr=False, compare=False)
+    # The failure that decided the status. It may be on a hidden case.
+    decisive: Finding | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def of(
@@ -38,7 +41,16 @@ class Verdict:
             reasons["stopped"] = STOPS[finding.outcome.detail]
         reason, passed = reasons.get(finding.status, ""), visible.status == "right"
         shown = visible if visible.example else None
-        return cls(spec.name, finding.status, aspects, reason, finding.mistake, passed, shown)
+        return cls(spec, finding.status, aspects, reason, finding.mistake, passed, shown, finding)
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @property
+    def differs_from_check(self) -> bool:
+        """Whether the check says "right", and points are lost for something other than speed."""
+        return self.visible_passed and self.status not in ("right", "too slow")
 
     @property
     def mistake(self) -> str | None:
@@ -56,7 +68,21 @@ class Verdict:
 
         They are in the current language, and backticks mark code.
         """
-        return wording.evidence(specs()[self.name], self.shown) if self.shown else []
+        return wording.evidence(self.spec, self.shown) if self.shown else []
+
+    @property
+    def summary(self) -> list[str]:
+        """The outcome and its reason, in the current language. They quote no student's text."""
+        lines = [wording.title(self.name, self.status)]
+        finding = self.decisive or Finding(self.status)
+        if self.differs_from_check:
+            lines.append(_("It passed all the examples of the check, but not every hidden case."))
+            lines += wording.when_it_fails(finding)
+        if finding.outcome and self.status == "forbidden":
+            lines.append(wording.trespass(self.spec, finding.outcome))
+        if finding.outcome and self.status == "crashed" and self.differs_from_check:
+            lines += _kind_of_error(finding.outcome.detail)
+        return [*lines, _(self.reason)] if self.reason else lines
 
     @property
     def share(self) -> float:
@@ -70,7 +96,7 @@ class Verdict:
 
     def feedback(self) -> str:
         """Plain text, in the current language."""
-        lines = [wording.title(self.name, self.status), _(self.reason)]
+        lines = self.summary
         if self.status not in ("not tried", "forbidden", "stopped"):
             for aspect, passed in self.aspects.items():
                 line = _("{aspect}: passed.") if passed else _("{aspect}: missed.")
@@ -78,3 +104,11 @@ class Verdict:
         if self.cause:
             lines.append(" ".join(wording.cause(self.cause)).replace(" \n", "\n"))
         return "\n".join(filter(None, lines)).replace("`", "")
+
+
+def _kind_of_error(name: str) -> list[str]:
+    """Only Python's own errors are named: the student could put a hidden input in another name."""
+    error = getattr(builtins, name, None)
+    if isinstance(error, type) and issubclass(error, BaseException):
+        return [_("Your function raised `{error}`").format(error=name)]
+    return []

@@ -8,6 +8,7 @@ import nbformat
 
 from rocedu.checking import CheckFailed, already_marked
 from rocedu.checking.showing import shell
+from rocedu.checking.specs import specs
 from rocteach.course.seed import course_seed
 from rocteach.exercises.judging import judge
 
@@ -19,7 +20,10 @@ def hidden_test(name: str, function: Any, points: float) -> None:
 
     The points are the cell's own, as the instructor has set them; `points` if it cannot be found.
     """
-    verdict = judge(name, function, course_seed(_course_root(Path.cwd())))
+    course = _course_root(Path.cwd())
+    verdict = judge(name, function, course_seed(course), course)
+    # The check that follows in the cell may be of an exercise that only this course has.
+    specs()[name] = verdict.spec
     ipython = shell()
     if verdict.share == 1:
         print(verdict.feedback())

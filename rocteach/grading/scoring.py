@@ -80,6 +80,9 @@ class Scorer:
         if trial.share == 1:
             return part
         part.doubts += self.run.doubts(title, names, self.trials.made[key] or [trial])
+        if trial.verdict and trial.verdict.differs_from_check:
+            missed = [aspect for aspect, passed in trial.verdict.aspects.items() if not passed]
+            part.doubts.append(note("hidden_cases_failed", exercise=title, aspects=missed))
         if self.out_of_time:
             part.doubts.append(note("very_slow", exercise=title))
 
@@ -92,7 +95,7 @@ class Scorer:
                 elif failure.stop:
                     reason = reason_for(failure.stop)
             if reason and isinstance(key, str):
-                part.verdict = judge(key, Unrunnable(reason), self.seed)
+                part.verdict = judge(key, Unrunnable(reason), self.seed, self.run.master.course)
         if reason:
             code = "syntax_error" if reason == "syntax error" else f"stopped_{reason}"
             part.notes.append(note(code, exercise=title))
@@ -137,7 +140,7 @@ class Scorer:
 
 
 def _told(verdict: Verdict) -> list[str]:
-    lines = [wording.title(verdict.name, verdict.status), _(verdict.reason)]
+    lines = verdict.summary
     lines += [] if verdict.status in ("stopped", "forbidden") else verdict.evidence
     if verdict.cause:
         lines.append(" ".join(wording.cause(verdict.cause)))

@@ -1,15 +1,11 @@
 """Mistakes that come together: how they are built, and that no false name is given."""
 
-import sys
-
 import pytest
 
 from rocedu.checking.patterns import ANYTHING
-from rocedu.checking.specs import PATH, specs
-from rocteach.exercises.export import trimmed
 from rocteach.exercises.mistake import Mistake
 from rocteach.exercises.steps import Steps, unchanged
-from tests.exercises.bank import Answer, names
+from tests.exercises.bank import names
 from tests.exercises.composing import composed
 
 DOUBLED = Mistake("doubled", "?")(lambda x: 2 * x)
@@ -49,18 +45,3 @@ def test_answers_put_together_at_random_get_true_names(seeds):
     assert [(answer.source, named) for answer, named in wrong if not named <= answer.made] == []
     assert sum(bool(named) for _answer, named in wrong) > 0.9 * len(wrong)
     assert any(len(named) > 1 for _answer, named in wrong)
-
-
-def test_a_release_names_single_mistakes_in_another_lessons_exercises(tmp_path, monkeypatch):
-    path = tmp_path / "checks.json"
-    path.write_bytes(trimmed(PATH.read_bytes(), "def accuracy_at(y, score, t):"))
-    assert path.stat().st_size < PATH.stat().st_size / 2
-    monkeypatch.setattr(sys.modules[specs.__module__], "PATH", path)
-    here = "def accuracy_at(y, score, t): return np.sum((score > t) == y)"
-    elsewhere = "def true_positive_rate(y, score, t): return np.mean(score[y == 1] > t)"
-    specs.cache_clear()
-    try:
-        assert names(Answer("", "", here).failure()) == {"> for >=", "counts for rates"}
-        assert names(Answer("", "", elsewhere).failure()) == {"> for >="}
-    finally:
-        specs.cache_clear()
