@@ -3,9 +3,12 @@
 import math
 import re
 from decimal import ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
+from typing import TYPE_CHECKING
 
-from rocedu.counting import Counts
 from rocedu.i18n import _
+
+if TYPE_CHECKING:  # The quiz's release carries this module, and must not carry the counting.
+    from rocedu.counting import Counts
 
 # Under this, two decimals would be off by more than a tenth of the share itself.
 SMALL_SHARE = 0.05
@@ -26,7 +29,7 @@ def decimal_marks(text: str) -> str:
     )
 
 
-def threshold_text(counts: Counts, t: float) -> str:
+def threshold_text(counts: "Counts", t: float) -> str:
     """`t` in few digits, but enough that `score >= ` the text flags the same cases as `t` does."""
     if not math.isfinite(t):
         return str(t)
