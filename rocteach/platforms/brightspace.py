@@ -20,7 +20,7 @@ _SUBMISSION = re.compile(
     r"(?P<file> - .+)?"
 )
 _MONTHS = "jan feb|fev mar apr|abr may|mai jun jul aug|ago sep|set oct|out nov dec|dez"
-_COLUMN = re.compile(r"(?P<name>.*) Points Grade <Numeric MaxPoints:(?P<maximum>[^ >]*).*>")
+_COLUMN = re.compile(r"(?i)(?P<name>.*) Points Grade <Numeric MaxPoints:(?P<maximum>[^ >]*).*>")
 _KEYS = "org ?defined ?id", "user ?name"
 _END = "end of line indicator"
 

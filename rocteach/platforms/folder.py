@@ -63,11 +63,12 @@ def _students(table: Table) -> list[Listed]:
 
 def _numbers_the_rows(table: Table, column: int) -> bool:
     """Whether a column counts the rows, in any order and perhaps with a few gaps."""
-    cells = [unpadded(text.removesuffix(".")) for text in table.cells_in(column)]
-    if not all(re.fullmatch("[0-9]{1,5}", text) for text in cells):
+    cells = [text.removesuffix(".") for text in table.cells_in(column)]
+    numbers = [text for text in cells if re.fullmatch("[0-9]{1,5}", unpadded(text))]
+    if len(numbers) <= len(cells) / 2:  # The rest may be a last row's "Total", or a dash.
         return False
-    highest = max(map(int, cells))
+    highest = max(int(unpadded(text)) for text in numbers)
     # Under a title that says no more than this, one section's list may begin at any number.
-    if column in table.columns("n|no|number|numero") and highest < 1000:
-        return max(map(len, table.cells_in(column))) <= 3
+    if column in table.columns("n|no|number|numero") and max(map(len, numbers)) <= 3:
+        return True
     return highest <= len(cells) + max(3, len(cells) // 4)

@@ -167,7 +167,7 @@ def _is_portuguese(table: Table) -> bool:
 
 def _with_status(student: Listed, status: str) -> Listed:
     """The row, with what a status such as `Submitted for grading - 3 hours late` says."""
-    first, *remarks = map(plain, re.split(r"\s-\s", status))
+    first, *remarks = map(plain, re.split(r"\s[-–—]\s", status))
     state = next((state for state, said in _STATES.items() if re.fullmatch(said, first)), "")
     is_late = any(map(_LATE.search, remarks))
     # Only lateness and an extension come with a time or a date.

@@ -125,9 +125,11 @@ class Table:
 
     def to_csv(self, quote_all: bool = False) -> bytes:
         text = io.StringIO()
-        quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
         writer = csv.writer(
-            text, delimiter=self.separator, lineterminator=self.line_end, quoting=quoting
+            text,
+            delimiter=self.separator,
+            lineterminator=self.line_end,
+            quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL,
         )
         writer.writerows(self.rows)
         return text.getvalue().encode(self.encoding)

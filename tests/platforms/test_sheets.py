@@ -110,10 +110,13 @@ def test_a_worksheet_from_portugal():
 
 
 @pytest.mark.parametrize("title", ["No", "Nº", "N°", "Número", "#", "id", "Number"])
-@pytest.mark.parametrize("numbers", ["1 2 3", "3 1 2", "2 3 5", "0 1 2", "01 02 03", "1. 2. 3."])
+@pytest.mark.parametrize(
+    "numbers", ["1 2 3", "3 1 2", "2 3 5", "0 1 2", "01 02 03", "1. 2. 3.", "1.0 2.0 3.0"]
+)
 def test_a_column_that_numbers_the_rows_is_no_id(title, numbers):
     rows = [[n, p.number, p.name, p.email] for n, p in zip(numbers.split(), CLASS, strict=False)]
-    sheet = read_sheet(as_csv([[title, "Student ID", "Name", "Email"], *rows]).encode(), "lab")
+    rows = [[title, "Student ID", "Name", "Email"], *rows, ["Total: 3"]]
+    sheet = read_sheet(as_csv(rows).encode(), "lab")
     assert [s.ids for s in sheet.students] == [(p.number, p.email) for p in CLASS[:3]]
 
 
