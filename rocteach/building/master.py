@@ -14,9 +14,10 @@ from rocteach.building import prediction, timing
 from rocteach.building.lesson import Cell
 from rocteach.building.quoted import Quoted, quoted_in
 from rocteach.building.texts import rewrite
+from rocteach.exercises.lookup import find
 
 FORMAT = 1
-POINTS = 4
+POINTS = 4  # for a written answer
 NO_CHOICE = 'choice = "?"'
 HIDDEN_TEST = re.compile(r"""^[\w.]*hidden_test\(\s*["'](\w+)["']""", re.MULTILINE)
 # After a restart, nothing of ours is loaded that could explain a NameError.
@@ -108,7 +109,7 @@ def _special_cells(cell: Cell, source: str, language: str) -> Iterator[NotebookN
         yield _cell("markdown", how, f"how-{cell.key}", "instructions")
     elif cell.role == "answer":
         mark_as_answer(made, cell.name)
-        yield new_test_cell(cell.name, POINTS)
+        yield new_test_cell(cell.name, find(cell.name).exercise.points)
 
 
 def mark_as_answer(cell: NotebookNode, name: str) -> None:

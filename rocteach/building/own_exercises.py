@@ -35,7 +35,7 @@ def with_tests(master: NotebookNode, course: Path) -> NotebookNode:
             )
         master = copy.deepcopy(master)
         with using(master.metadata.rocedu.language):
-            test = new_test_cell(name, 4)
+            test = new_test_cell(name, definition.exercise.points)
         mark_as_answer(master.cells[places[-1]], name)
         master.cells.insert(places[-1] + 1, test)
     return master

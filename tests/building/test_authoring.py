@@ -18,7 +18,16 @@ from rocteach.material import notebook_path
 
 LESSON = "specificity/lesson"
 PRINTING = '\n```python\nprint(_(f"Half is {1 / 2}"))  # a comment\n```\n'
-PREDICTION = '<!-- #region role="predict" name="p" -->\nWhich?\n<!-- #endregion -->\n'
+PREDICTION = """\
+<!-- #region role="predict" name="p" -->
+Which?
+
+- [x] This.
+  > Yes.
+- [ ] That.
+  > No.
+<!-- #endregion -->
+"""
 
 
 def edit(path, old, new):
@@ -54,12 +63,13 @@ def add_spanish(root):
 
 @pytest.mark.slow
 def test_a_lesson_and_its_translation_are_one_folder(tmp_path, lesson, rocteach):
-    append(lesson / "lesson.md", PRINTING)
+    append(lesson / "lesson.md", f"\n{PREDICTION}{PRINTING}")
+    add_lesson(tmp_path, "other", "---\nplace: 1\n---\n\n# Another lesson\n")
     assert "lesson.es.po: not translated: 'a comment'" in rocteach("translate", "es")
     translate(tmp_path, LESSON, How="# Una lección", Half='La "mitad" es {1 / 2}')
     translate(tmp_path, "specificity/exercises", The="Los enfermos no cuentan.")
     translate(tmp_path, "messages", No="Todavía no.")
-    assert "need translating" in rocteach("build", "specificity", "specificity-es")
+    assert "need translating" in rocteach("build", "specificity", "specificity-es", "other-es")
 
     english, spanish = (
         nbformat.read(notebook_path(tmp_path, "solutions", name), 4).cells
@@ -83,24 +93,13 @@ def test_a_lesson_and_its_translation_are_one_folder(tmp_path, lesson, rocteach)
     checks = json.loads((installed / "checks.json").read_bytes())["exercises"]
     assert [check["name"] for check in checks] == ["specificity_at"]
 
-
-@pytest.mark.slow
-def test_a_new_lesson_leaves_the_releases_of_the_others_as_they_are(tmp_path, lesson, rocteach):
-    """Its exercise, prediction, data and translations all come into `rocedu/generated/`."""
-    options = "\n- [x] This.\n  > Yes.\n- [ ] That.\n  > No.\n<!-- #end"
-    append(lesson / "lesson.md", "\n" + PREDICTION.replace("<!-- #end", options))
-    add_lesson(tmp_path, "first", "---\nplace: 1\n---\n\n# First\n")
-    add_spanish(tmp_path)
-    translate(tmp_path, "specificity/exercises", The="Los enfermos no cuentan.")
-
-    def built():
-        assert "Built first-es" in rocteach("build", "first-es")
-        paths = (notebook_path(tmp_path, folder, "first-es") for folder in ("release", "solutions"))
-        return [path.read_bytes() for path in paths]
-
-    with_it = built()
+    # Its exercise, prediction, data and translations have left no trace in the other lesson.
+    others = [notebook_path(tmp_path, folder, "other-es") for folder in ("release", "solutions")]
+    before = [path.read_bytes() for path in others]
     shutil.rmtree(lesson)
-    assert built() == with_it
+    others[0].unlink()
+    rocteach("build", "other-es")
+    assert [path.read_bytes() for path in others] == before
 
 
 def test_lessons_come_in_the_order_of_their_places(tmp_path, lesson):

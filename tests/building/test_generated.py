@@ -12,6 +12,7 @@ import pytest
 from nbgrader import utils
 
 from rocedu.checking.specs import specs
+from rocedu.predictions import questions
 from rocteach.building.archive import unpack
 from rocteach.building.solutions import stamp
 from rocteach.exercises import EXERCISES
@@ -172,3 +173,18 @@ def test_after_a_restart_the_student_is_told_to_run_the_set_up_cell(role):
     cell = next(cell for cell in cells if cell.metadata.get("rocedu", {}).get("role") == role)
     with pytest.raises(AssertionError, match="Run the set-up cell"):
         exec(cell.source, {})
+
+
+# Each prediction that has been released, with its right letter.
+RELEASED = """
+flag_nothing:c default_catch:a three_aucs:a bend_scores:b last_cases:c round_scores:b rubber_stamp:b
+healthy_step:a tied_step:c lower_threshold:b pairs_won:b squared:c hard_labels:a separation:b
+precision_falls:b town:c curves_when_rare:a trapezoid:c criteria_agree:c first_to_qualify:b
+costly_miss:c distorted_formula:a youden_price:b wander:c overlap:a flattery:b balanced:b
+hidden_class:c equal_auc:b worse_than_nothing:c small_group:a
+"""
+
+
+def test_the_masters_in_older_courses_still_find_their_predictions():
+    today = {f"{key}:{asked['right']}" for key, asked in questions("en").items()}
+    assert set(RELEASED.split()) - today == set()
