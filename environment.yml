@@ -23,17 +23,20 @@ dependencies:
   - nbconvert>=7
   - nbformat>=5.10
   - numpy>=2.0
+  - packaging>=23
   - pillow>=10
   - platformdirs>=4
   - psutil>=5.9
   - pygments>=2.15
+  - pyyaml>=6
   - rapidfuzz>=3
   - rich>=13
   - scikit-learn>=1.5
   - scipy>=1.13
   - sqlalchemy>=2
   - traitlets>=5.7
-  - typer>=0.12
+  - tomlkit>=0.13
+  - typer>=0.15
   - uv>=0.5
   - pip
   # nbgrader needs it. Left to pip, it would bring a second JupyterLab over conda-forge's.
@@ -42,5 +45,7 @@ dependencies:
       # conda-forge's nbgrader is older than this.
       - nbgrader>=0.9.6,<0.10
       - jupyterlab-language-pack-pt-BR>=4.2
+      - landlockpy>=0.2,<0.3; sys_platform == 'linux'
+      - pyseccomp>=0.1.2; sys_platform == 'linux'
       - text2qti>=0.7
       - --editable .

@@ -9,11 +9,14 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from rocedu import criteria, plots, style
-from rocedu.checking.showing import Message
+from rocedu.checking.showing import Message, shell
 from rocedu.counting import Counts, count
-from rocedu.formatting import threshold_text
+from rocedu.formatting import decimal_marks, threshold_text
 from rocedu.i18n import _, whole
 from rocedu.plots.curves import precision_recall_plot, staircase
+
+# Whether the latest try at choosing failed. The notebook's `decision` is then an earlier one.
+_choice_failed = False
 
 
 class BadChoice(ValueError):
@@ -56,15 +59,21 @@ def split(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, ...]:
 
 def three_models(X: np.ndarray, y: np.ndarray) -> dict[str, Any]:
     """A logistic regression, 15 nearest neighbours and a random forest, fitted to X and y."""
-    from sklearn.ensemble import RandomForestClassifier
     from sklearn.linear_model import LogisticRegression
     from sklearn.neighbors import KNeighborsClassifier
 
     return {
         "LR": LogisticRegression().fit(X, y),
         "kNN": KNeighborsClassifier(15).fit(X, y),
-        "RF": RandomForestClassifier(min_samples_leaf=3, random_state=0).fit(X, y),
+        "RF": random_forest(X, y),
     }
+
+
+def random_forest(X: np.ndarray, y: np.ndarray) -> Any:
+    """The lab's forest, fitted to X and y. The same data always gives the same forest."""
+    from sklearn.ensemble import RandomForestClassifier
+
+    return RandomForestClassifier(min_samples_leaf=3, random_state=0).fit(X, y)
 
 
 def scores_of(model: Any, X: np.ndarray) -> np.ndarray:
@@ -102,6 +111,8 @@ def choose(
     models: Mapping[str, Any], name: object, recall: object, X: np.ndarray, y: np.ndarray
 ) -> Decision:
     """The model called `name`, at the most precise threshold with at least that recall on X, y."""
+    global _choice_failed
+    _choice_failed = True
     known = {key.casefold(): key for key in models}.get(str(name).strip().casefold())
     if known is None:
         raise BadChoice(
@@ -127,7 +138,18 @@ def choose(
         )
         lines.append(remark.format(fewest=whole(fewest)))
     Message(_("On the validation set"), lines).show()
+    _choice_failed = False
+    if (ipython := shell()) and _after_cell not in ipython.events.callbacks["post_run_cell"]:
+        ipython.events.register("post_run_cell", _after_cell)
     return decision
+
+
+def _after_cell(result: Any) -> None:
+    """A slip such as `wanted_recall = 80%` ends the cell before `choose` is called."""
+    global _choice_failed
+    if result and result.info and "lab.choose(" in (result.info.raw_cell or ""):
+        is_slip = result.error_before_exec or isinstance(result.error_in_exec, NameError)
+        _choice_failed |= bool(is_slip)
 
 
 def try_on_test_set(decision: Decision, X: np.ndarray, y: np.ndarray, opened: object) -> None:
@@ -139,6 +161,13 @@ def try_on_test_set(decision: Decision, X: np.ndarray, y: np.ndarray, opened: ob
     if not opened:
         print(_("The test set is still closed."))
         return
+    if _choice_failed:
+        raise BadChoice(
+            _(
+                "Your latest choice was not accepted, so the test set stays closed. Correct the "
+                "cell in which you choose, run it, and then run this one again."
+            )
+        )
     score = scores_of(decision.model, X)
     ax = plots.confusion(y, score, decision.threshold, class_names=class_names())
     ax.set_xlabel(_("Threshold {t}").format(t=decision.written))
@@ -153,7 +182,7 @@ def _outcome(decision: Decision, counts: Counts) -> str:
         "Missed: {fn}. False alarms: {fp}."
     ).format(
         model=decision.name,
-        t=decision.written,
+        t=decimal_marks(decision.written),
         tp=whole(counts.tp[row]),
         cases=whole(counts.positives),
         fn=whole(counts.fn[row]),

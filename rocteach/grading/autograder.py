@@ -1,8 +1,8 @@
 """The automatic grades of many hand-ins, worked out on several cores."""
 
-import json
 import os
 import sys
+import zlib
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
@@ -12,6 +12,7 @@ from queue import LifoQueue
 
 import rocedu
 import rocteach
+from rocedu.data import DATASETS
 from rocedu.i18n import using
 from rocteach.course.folder import Course
 from rocteach.course.grades import Grade
@@ -27,33 +28,29 @@ from rocteach.grading.scoring import Scorer
 from rocteach.grading.trials import Trials
 from rocteach.handins.submission import Submission
 from rocteach.running import environment
+from rocteach.running.consent import consent_file, require_consent
 from rocteach.running.environment import Python
 from rocteach.running.limits import Limits
 from rocteach.running.notebook import NotebookRun
+from rocteach.running.packages import Packages
+from rocteach.running.probe import fault_of
 from rocteach.running.processes import Launcher
-from rocteach.running.sandbox import Sandbox, find_sandbox
-from rocteach.running.steps import Step, steps_of
+from rocteach.running.sandbox import Sandbox, sandboxes
+from rocteach.running.steps import Step, lesson_imports, steps_of
 
 _MOST_WORKERS = 4  # Each holds the lesson's libraries, and one process judges for them all.
-_DECIDING = {
-    rocedu: ("checking/*.py", "generated/checks.json", "quiz/*.py"),
-    rocteach: (
-        *("exercises/*.py", "questions/*.py", "running/**/*.py", "running/*.txt"),
-        *(f"handins/{name}.py" for name in ("submission", "cells", "choices", "written")),
-        *(f"course/{name}.py" for name in ("master", "outline")),
-        *(f"grading/{name}.py" for name in ("autograder", "added", "doubts", "quiz")),
-        *(f"grading/{name}.py" for name in ("scoring", "trials")),
-    ),
-}
 
 Outcome = list[Grade] | Note
 
 
 class Autograder:
-    """Nothing is installed or started until a hand-in has to run."""
+    """Nothing is installed or started until a hand-in has to run.
 
-    def __init__(self, course: Course, limits: Limits = Limits()) -> None:  # noqa: B008
-        self._course, self._limits = course, limits
+    `trusted` is for hand-ins of our own making, which need no consent where there is no sandbox.
+    """
+
+    def __init__(self, course: Course, limits: Limits = Limits(), trusted: bool = False) -> None:  # noqa: B008
+        self._course, self._limits, self._trusted = course, limits, trusted
         self._named = os.environ.get("ROCTEACH_PYTHON") or course.config.Rocteach.get("python")
         self._launchers: list[Launcher] = []
         self._idle: LifoQueue[Launcher] = LifoQueue()
@@ -61,6 +58,7 @@ class Autograder:
         self._pool = ThreadPoolExecutor(self._workers)
         self._faults: dict[tuple[Master, Test], str] = {}
         self.warnings: list[Note] = []
+        self.sandbox: Sandbox | None = None  # Until `prepare` has chosen one.
 
     def __enter__(self) -> "Autograder":
         return self
@@ -81,12 +79,18 @@ class Autograder:
     def stamp(self, master: Master) -> str:
         """Changes with the master, the seed, the setting, or any code that decides a mark."""
         named = str(self._named or "") if master.needs_running else ""
-        return digest(json.dumps(master.notebook.cells, sort_keys=True), self._seed, named, _code())
+        return digest(master.digest, self._seed, named, _code())
 
     def grade(
         self, jobs: Iterable[tuple[Master, Submission]]
     ) -> Iterator[tuple[Submission, Outcome]]:
-        """Each hand-in as it is finished, with a grade for every graded cell or why it has none."""
+        """Each hand-in as it is finished, with a grade for every graded cell or why it has none.
+
+        Raises `UserError` as `prepare` does, before any of them has run.
+        """
+        jobs = list(jobs)
+        if to_run := [master for master, _ in jobs if master.needs_running]:
+            self.prepare(to_run[0], len(to_run))
         running: dict[Future[Outcome], Submission] = {}
 
         def finish_down_to(most: int) -> Iterator[tuple[Submission, Outcome]]:
@@ -95,11 +99,51 @@ class Autograder:
                     yield running.pop(future), future.result()
 
         for master, submission in jobs:
-            if master.needs_running and not self._launchers:
-                self._prepare()
             running[self._pool.submit(self._outcome, master, submission)] = submission
             yield from finish_down_to(4 * self._workers)
         yield from finish_down_to(0)
+        for name, why in self._packages.failures.items() if to_run else ():
+            if (warning := note("not_installed", name=name, error=why)) not in self.warnings:
+                self.warnings.append(warning)
+
+    def prepare(self, master: Master, hand_ins: int = 1) -> None:
+        """Find a sandbox that passes its probe. With none and no consent, raises `UserError`."""
+        if self.sandbox or not master.needs_running:
+            return
+        _ = self._seed, self._packages  # Made before any thread asks for them.
+        root, python = self._course.root, self._python[0]
+        probe, faults = partial(fault_of, imports=lesson_imports(master)), []
+        for sandbox in sandboxes(self._course, python):
+            self._launchers = [Launcher(sandbox, self._limits) for _ in range(self._workers)]
+            # One probe would do. This way, all that are needed start at the same time.
+            if not (fault := max(self._pool.map(probe, self._launchers[:hand_ins]))):
+                break
+            faults.append(f"{sandbox.name}: {fault}")
+            for launcher in self._launchers:
+                launcher.close()
+        else:
+            sandbox, cause = (
+                Sandbox(self._course, python),
+                "; ".join(faults) or "this system has none",
+            )
+            if not self._trusted:
+                require_consent(root, cause)
+                self.warnings.append(note("no_sandbox", error=cause, file=str(consent_file(root))))
+            self._launchers = [Launcher(sandbox, self._limits) for _ in range(self._workers)]
+        if not sandbox.fork:
+            self.warnings.append(note("no_fork"))
+        for launcher in reversed(self._launchers):
+            self._idle.put(launcher)
+        self.sandbox = sandbox
+
+    def lacking(self, submission: Submission) -> list[str]:
+        """The packages of Colab's that a hand-in imports, and that cannot be installed now."""
+        wanted = self._packages.wanted_by(cell.source for cell in submission.cells if cell.is_code)
+        return [name for name in wanted if not self._packages.folder(name)]
+
+    @cached_property
+    def _packages(self) -> Packages:
+        return Packages(self._python[0])
 
     @cached_property
     def _seed(self) -> int:
@@ -114,14 +158,6 @@ class Autograder:
         except environment.NotMade as error:
             self.warnings.append(note("no_students_python", error=str(error)))
             return environment.describe(sys.executable), False
-
-    def _prepare(self) -> None:
-        _ = self._seed  # Drawn before any thread asks for it.
-        sandbox: Sandbox = find_sandbox(self._course.root, self._python[0])
-        self.warnings += sandbox.warnings
-        self._launchers = [Launcher(sandbox, self._limits) for _ in range(self._workers)]
-        for launcher in self._launchers:
-            self._idle.put(launcher)
 
     def _outcome(self, master: Master, submission: Submission) -> Outcome:
         try:
@@ -157,9 +193,11 @@ class Autograder:
         self, launcher: Launcher, master: Master, steps: list[Step]
     ) -> tuple[NotebookRun, Trials]:
         """Without the lesson's figures, unless the student's code turns out to use them."""
+        wanted = self._packages.wanted_by(step.source for step in steps)
+        packages = [folder for name in wanted if (folder := self._packages.folder(name))]
         for sketch in (True, False):
             trials = Trials(master, self._seed)
-            run = NotebookRun(launcher, master, steps, trials, sketch)
+            run = NotebookRun(launcher, master, steps, packages, trials, sketch)
             run.run()
             if not run.used_sketch:
                 break
@@ -194,13 +232,12 @@ def _on_cells(steps: list[Step], run: NotebookRun) -> Iterator[Note]:
 
 @cache
 def _code() -> str:
-    paths = (
-        path
-        for package, patterns in _DECIDING.items()
-        for pattern in patterns
-        for path in sorted(Path(package.__file__ or "").parent.glob(pattern))
-    )
-    return digest([path.read_text(encoding="utf-8") for path in paths])
+    """A digest of all our code and data. A list of the files that decide marks would miss one."""
+    packages = [Path(package.__file__ or "").parent for package in (rocedu, rocteach)]
+    paths = [path for package in packages for path in package.rglob("*.py")]
+    paths += [*packages[0].rglob("*.json"), *packages[1].glob("running/*.txt")]
+    paths += [*packages[0].glob("generated/data/*"), *DATASETS.glob("*.csv")]
+    return digest([zlib.crc32(path.read_bytes()) for path in sorted(paths)])
 
 
 def _cores() -> int:

@@ -42,6 +42,7 @@ class Autograded:
     in_students_python: bool
     grades: list[Grade]  # Empty if grading failed.
     doubts: list[Note] = field(default_factory=list)
+    lacking: list[str] = field(default_factory=list)  # See `Autograder.lacking`.
 
     @property
     def points(self) -> float:
@@ -70,8 +71,9 @@ class GradeCache:
             if isinstance(outcome, Note):
                 found[job] = Autograded("", False, [], [note("failed", reason=outcome)])
             else:
-                as_students = self._as_students(masters[job.assignment])
-                found[job] = Autograded(stamps[job.assignment], as_students, outcome)
+                master, stamp = masters[job.assignment], stamps[job.assignment]
+                lacking = self._autograder.lacking(submission) if master.needs_running else []
+                found[job] = Autograded(stamp, self._as_students(master), outcome, [], lacking)
                 storage.write(self._path(job), msgspec.json.encode(found[job]))
         return found
 
@@ -84,11 +86,18 @@ class GradeCache:
         """The kept grades, unless running the file again would give better-founded ones."""
         with suppress(FileNotFoundError, msgspec.DecodeError):
             kept = msgspec.json.decode(self._path(job).read_bytes(), type=Autograded)
+            if kept.lacking and self._lacks_less(job, master, kept):
+                return None
             if kept.stamp == stamp and (kept.in_students_python or not self._as_students(master)):
                 return kept
             if kept.in_students_python and not self._as_students(master):
                 return replace(kept, grades=_rescaled(kept, master), doubts=[note("not_regraded")])
         return None
+
+    def _lacks_less(self, job: Job, master: Master, kept: Autograded) -> bool:
+        """Whether a package that could not be installed last time is there now."""
+        lacking = self._autograder.lacking(self._submissions[job.content])
+        return self._as_students(master) and lacking != kept.lacking
 
     def _as_students(self, master: Master) -> bool:
         """Whether a mark made now is the one that the student's own Python would give."""

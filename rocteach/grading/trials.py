@@ -76,7 +76,7 @@ class Trials:
                     process.ask("restore_functions")
                 trial.defined = bool(process.ask("defines", name))
             function = _Isolated(process, name, trial) if trial.defined else Unrunnable()
-            trial.verdict = judge(name, function, self._seed)
+            trial.verdict = judge(name, function, self._seed, self._master.course)
         trial.share = trial.verdict.share
         self.made[name].append(trial)
 

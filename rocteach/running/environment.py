@@ -5,11 +5,16 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
-from dataclasses import dataclass
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import platformdirs
+from packaging.utils import canonicalize_name
 from rich.console import Console
 from uv import find_uv_bin
 
@@ -17,7 +22,8 @@ from rocteach.course.names import digest
 from rocteach.errors import UserError
 
 COLAB_VERSION = (3, 13)
-PINS = Path(__file__).with_name("colab-pins.txt")
+PINS = Path(__file__).with_name("colab-pins.txt")  # Those that are always installed.
+COLAB_PACKAGES = Path(__file__).with_name("colab-packages.txt")
 
 _OLDEST = (3, 11)
 _NEEDED = ("numpy", "IPython", "matplotlib", "sklearn")
@@ -43,6 +49,7 @@ class Python:
     version: tuple[int, int]
     prefixes: tuple[Path, ...]
     libraries: tuple[Path, ...]  # The standard library and the packages, but no checkout.
+    extras: Path | None = None  # Where more of Colab's packages go. None if it is not ours.
 
 
 def describe(program: Path | str) -> Python:
@@ -54,7 +61,7 @@ def describe(program: Path | str) -> Python:
             )
         about = json.loads(said.stdout.splitlines()[-1])
     except (OSError, subprocess.SubprocessError, ValueError, IndexError) as error:
-        raise UserError(f"{program} does not run as Python: {_cause(error)}.") from error
+        raise UserError(f"{program} does not run as Python: {cause(error)}.") from error
     major, minor = about["version"]
     if (major, minor) < _OLDEST:
         raise UserError(f"{program} is Python {major}.{minor}. The lessons need 3.11 or later.")
@@ -85,22 +92,26 @@ def named_python(name: str, root: Path) -> Python:
 
 def colab_python() -> Python:
     """The environment with Colab's versions, made if need be. Raises `NotMade`."""
-    folder = platformdirs.user_cache_path("rocteach") / f"colab-{digest(_pins())[:12]}"
+    versions = digest(read_pins(PINS), read_pins(COLAB_PACKAGES))[:12]
+    folder = platformdirs.user_cache_path("rocteach") / f"colab-{versions}"
     program = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     try:
+        python = None
         if folder.exists():
             try:
-                return describe(program)
+                python = describe(program)
             except UserError:  # Its interpreter has been removed or upgraded since.
                 shutil.rmtree(folder)
-        _make(folder)
-        return describe(program)
+        if not python:
+            _make(folder)
+            python = describe(program)
+        (folder / "extras").mkdir(exist_ok=True)
+        return replace(python, extras=(folder / "extras").resolve())
     except (OSError, subprocess.SubprocessError, UserError) as error:
-        raise NotMade(_cause(error)) from error
+        raise NotMade(cause(error)) from error
 
 
 def _make(folder: Path) -> None:
-    """The folder appears whole or not at all, whatever else runs or is killed meanwhile."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     doing = "Installing Colab's versions of Python's packages. This is done once on each machine."
     console = Console(stderr=True)
@@ -112,46 +123,77 @@ def _make(folder: Path) -> None:
     ):
         draft = Path(scratch, "environment")
         _create(draft)
+        # uv reads a space in the path of constraints as a separator.
+        Path(scratch, "colab.txt").write_bytes(COLAB_PACKAGES.read_bytes())
         # The sandbox is read-only, so code that is not compiled now is compiled at every start.
-        options = ["--compile-bytecode", "--only-binary", ":all:", "--python", str(draft)]
-        _uv("pip", "install", *options, *_pins(), folder=draft.parent)
-        try:
-            draft.rename(folder)
-        except OSError:
-            if not folder.exists():
-                raise
+        options = ["--compile-bytecode", "--only-binary", ":all:", "-c", "colab.txt"]
+        options += ["--python", str(draft)]
+        uv("pip", "install", *options, *read_pins(PINS).values(), folder=draft.parent)
+        move_into_place(draft, folder)
 
 
 def _create(draft: Path) -> None:
-    """On Colab's Python if this machine has it or uv can fetch it, and otherwise on ours."""
-    colab = "{}.{}".format(*COLAB_VERSION)
-    for choice in ([colab, "--no-python-downloads"], [colab], [sys.executable]):
+    for choice in _interpreters():
         try:
-            _uv("venv", "--relocatable", str(draft), "--python", *choice, folder=draft.parent)
+            uv("venv", "--relocatable", str(draft), "--python", *choice, folder=draft.parent)
             return
         except subprocess.SubprocessError:
             shutil.rmtree(draft, ignore_errors=True)
-            if choice == [sys.executable]:
-                raise
-
-
-def _uv(*arguments: str, folder: Path) -> None:
-    subprocess.run(
-        [find_uv_bin(), "--quiet", *arguments],
-        capture_output=True,
-        check=True,
-        timeout=_LONGEST_STEP,
-        cwd=folder,
-        # pyenv shows a version only when asked for it.
-        env=os.environ | {"PYENV_VERSION": "{}.{}".format(*COLAB_VERSION)},
+    raise NotMade(
+        "they need Python 3.11 to 3.13, and on Windows its x86-64 build. None was found or could "
+        "be fetched: install Python 3.13"
     )
 
 
-def _pins() -> list[str]:
-    lines = PINS.read_text(encoding="utf-8").splitlines()
-    return [line for line in lines if line and not line.startswith("#")]
+def _interpreters() -> list[list[str]]:
+    """uv's options for each Python for which Colab's versions have wheels, the best first."""
+    on_arm = sysconfig.get_platform() == "win-arm64"  # It can also run programs for x86-64.
+    request = "cpython-3.{}-windows-x86_64-none" if on_arm else "3.{}"
+    colab, *older = (request.format(minor) for minor in range(COLAB_VERSION[1], _OLDEST[1] - 1, -1))
+    choices = [[colab, "--no-python-downloads"], [colab]]
+    if sys.version_info[:2] <= COLAB_VERSION and not on_arm:
+        choices.append([sys.executable])
+    return choices + [[version, "--no-python-downloads"] for version in older]
 
 
-def _cause(error: Exception) -> str:
+def move_into_place(draft: Path, folder: Path) -> None:
+    """The folder appears whole or not at all, whatever else runs or is killed meanwhile."""
+    try:
+        draft.rename(folder)
+    except OSError:
+        if not folder.exists():
+            raise
+
+
+def uv(*arguments: str, folder: Path, check: Callable[[], None] = lambda: None) -> None:
+    """Run uv in `folder`. `check` is called meanwhile and at the end, and may raise to stop it."""
+    # pyenv shows a version only when asked for it.
+    variables = os.environ | {"PYENV_VERSION": "{}.{}".format(*COLAB_VERSION)}
+    command, deadline = [find_uv_bin(), "--quiet", *arguments], time.monotonic() + _LONGEST_STEP
+    with subprocess.Popen(
+        command, cwd=folder, env=variables, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as process:
+        try:
+            while process.returncode is None:
+                if time.monotonic() > deadline:
+                    raise subprocess.TimeoutExpired("uv", _LONGEST_STEP)
+                with suppress(subprocess.TimeoutExpired):
+                    _, said = process.communicate(timeout=1)
+                check()
+        finally:
+            process.kill()
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, "uv", stderr=said)
+
+
+def read_pins(path: Path) -> dict[str, str]:
+    """Each line of a requirements file, under its package's name."""
+    lines = path.read_text(encoding="utf-8").splitlines()
+    pins = (line for line in lines if line and not line.startswith("#"))
+    return {canonicalize_name(pin.partition("==")[0]): pin for pin in pins}
+
+
+def cause(error: Exception) -> str:
+    """What a program said as it failed, on one line."""
     said = (getattr(error, "stderr", None) or b"").decode(errors="replace")
     return " ".join((said or str(error)).split())[:300].rstrip(".")

@@ -5,16 +5,23 @@ import os
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum
+from pathlib import Path
 
 import psutil
 
 _TICK = 0.1
-_MOST_PROCESSES = 16
+_MOST_PROCESSES = 64
+SCRATCH_BYTES = 64 * 2**20
 _GRACE = 1.0  # Seconds that an interrupted cell has to end.
+# Elsewhere psutil calls a sleeping process running. There, those that have used less than this
+# much of a processor over the last ten ticks are taken to be asleep.
+_STATUS_IS_KNOWN = psutil.LINUX
+_IDLE_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
@@ -57,11 +64,13 @@ class Wait:
 class Watch(threading.Thread):
     """Ends the descendants of a process, from some generation on, when they pass a limit."""
 
-    def __init__(self, pid: int, generation: int, memory: int) -> None:
+    def __init__(self, pid: int, generation: int, memory: int, scratch: Path) -> None:
         super().__init__(daemon=True)
         self.stopped: Stop | None = None
         self.deadline = float("inf")  # On `time.monotonic`.
         self._pid, self._generation, self._memory = pid, generation, memory
+        self._scratch = scratch
+        self._recent: deque[float] = deque(maxlen=10)  # Their processor time at each tick.
         self._wait: Wait | None = None
         self._shared = 0
         self._finished = threading.Event()
@@ -110,6 +119,9 @@ class Watch(threading.Thread):
     def _passed(self, theirs: list[psutil.Process], memory: int, wait: Wait | None) -> Stop | None:
         if memory > self._memory * 1.25 or len(theirs) > _MOST_PROCESSES:
             return Stop.MEMORY
+        with suppress(RecursionError):
+            if size_of(self._scratch) > SCRATCH_BYTES:
+                return Stop.MEMORY
         if wait and wait.spent > wait.seconds:
             if not wait.gently or os.name == "nt" or wait.spent > wait.seconds + _GRACE:
                 return Stop.TIME
@@ -137,7 +149,21 @@ class Watch(threading.Thread):
                 seconds += sum(member.cpu_times()[:4])
                 memory += max(member.memory_info().rss - self._shared, 0)
                 running |= member.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        if not _STATUS_IS_KNOWN:
+            self._recent.append(seconds)
+            running = max(self._recent) - min(self._recent) > _IDLE_SECONDS
         return seconds, memory, running
+
+
+def size_of(folder: Path) -> int:
+    """The bytes in a folder whose files may come and go meanwhile."""
+    sizes = {}  # By inode, since uv gives a file several names.
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(OSError):
+                about = os.lstat(os.path.join(parent, name))
+                sizes[about.st_ino] = about.st_size
+    return sum(sizes.values())
 
 
 def _share_of_memory(process: psutil.Process) -> int:

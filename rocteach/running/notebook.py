@@ -6,9 +6,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
+from functools import lru_cache
+from pathlib import Path
 from typing import Any, Protocol
 
+from rocteach import material
 from rocteach.course.master import Master, Test
+from rocteach.exercises.export import checks_text
+from rocteach.exercises.lookup import ours
 from rocteach.running.limits import Stop, Stopped, Wait
 from rocteach.running.processes import Launcher, Process, Raised, plain
 from rocteach.running.steps import Step, lesson_imports
@@ -60,11 +65,12 @@ class NotebookRun:
         launcher: Launcher,
         master: Master,
         steps: Sequence[Step],
+        packages: Sequence[Path],
         examiner: Examiner,
         sketch: bool,
     ) -> None:
         self._launcher, self._master, self._steps = launcher, master, steps
-        self._examiner, self._sketch = examiner, sketch
+        self._packages, self._examiner, self._sketch = packages, examiner, sketch
         self._tried: set[tuple[Any, ...]] = set()
         self.failures: dict[Step, Failure] = {}
         self.used_sketch = False
@@ -87,6 +93,8 @@ class NotebookRun:
                 raise RuntimeError(f"Python ended before any cell ran ({process.stopped.value})")
 
     def _through(self, process: Process) -> None:
+        data = material.course_data(self._master.course, self._master.lesson).resolve()
+        process.ask("provide", [*map(str, self._packages)], str(data), _own_checks(self._master))
         process.ask("expect", list(self._master.asked))
         for step in self._steps:
             checked = self._run_cell(process, step, 0)
@@ -171,6 +179,13 @@ class NotebookRun:
         is_new = trial not in self._tried
         self._tried.add(trial)
         return is_new
+
+
+@lru_cache(maxsize=32)
+def _own_checks(master: Master) -> str:
+    """The checks of the instructor's own exercises, which the installed `rocedu` lacks."""
+    own = [found for name, found in master.definitions.items() if found is not ours().get(name)]
+    return checks_text([found.spec for found in own])
 
 
 def _require(process: Process) -> None:

@@ -130,8 +130,9 @@ class Launcher:
                 forks = self.sandbox.fork
                 requests, replies = self._fork(imports, stack) if forks else self._spawn(imports)
                 assert self._python
-                ours = bool(self.sandbox.bubblewrap) + forks  # Generations of processes.
-                watch = stack.enter_context(Watch(self._python.pid, ours, self.limits.memory))
+                ours = self.sandbox.processes + forks  # Generations of processes.
+                watch = Watch(self._python.pid, ours, self.limits.memory, self._scratch)
+                stack.enter_context(watch)
                 process = Process(requests, replies, watch, self.limits)
                 yield process
                 if forks:
@@ -175,11 +176,11 @@ class Launcher:
             if self._retired:
                 raise NotStarted("grading was interrupted")
             folder = tempfile.TemporaryDirectory(prefix="rocteach-", ignore_cleanup_errors=True)
-            scratch = Path(self._resources.enter_context(folder))
+            self._scratch = scratch = Path(self._resources.enter_context(folder)).resolve()
             self._errors = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
             limits = {"seconds": self.limits.notebook_seconds, "memory": self.limits.memory}
             python = subprocess.Popen(
-                self.sandbox.command({**limits, "imports": imports, "scratch": str(scratch)}),
+                self.sandbox.command(scratch, {**limits, "imports": imports}),
                 env=self.sandbox.environment(scratch),
                 cwd=scratch,
                 stdin=stdin,
@@ -220,4 +221,4 @@ class Launcher:
     def _not_started(self) -> NotStarted:
         self._errors.seek(0)
         said = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-        return NotStarted(f"Python did not start for the student's code ({said or 'no reason'})")
+        return NotStarted(f"Python did not start: {said or 'it gave no reason'}")

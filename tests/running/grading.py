@@ -48,8 +48,8 @@ class Graded:
 
 
 class Grader(Autograder):
-    def __init__(self, course, limits=QUICK):
-        super().__init__(course, limits)
+    def __init__(self, course, limits=QUICK, **options):
+        super().__init__(course, limits, **options)
         self.course = course
 
     def __call__(self, notebook, assignment=None):

@@ -3,15 +3,19 @@
 import subprocess
 import sys
 import venv
+from pathlib import Path
 
 import pytest
 
 from rocteach.course.folder import Course
 from rocteach.errors import UserError
+from rocteach.grading import autograder
 from rocteach.reports.sentences import say
 from rocteach.running import environment
 from tests.handins.made_up import TPR, inside, solved, tpr
 from tests.running.grading import Grader, make_course
+
+NEEDED = str(environment._NEEDED)
 
 
 @pytest.fixture
@@ -31,15 +35,39 @@ def offline(new_machine, monkeypatch):
 
 
 @pytest.mark.slow
-def test_colabs_versions_are_installed_once(new_machine, course, capsys):
-    versions = "import pandas, scipy, tqdm\nassert np.__version__ == '2.1.3'"
-    with Grader(course) as grade:
-        assert grade(solved().put(TPR, f"{versions}\n{tpr()}")).lost == {}
-        assert grade.students_python
+def test_the_environment_is_installed_once_at_colabs_versions(
+    new_machine, monkeypatch, tmp_path, capsys
+):
+    (tmp_path / "pins.txt").write_text("cycler\n", encoding="utf-8")
+    monkeypatch.setattr(environment, "PINS", tmp_path / "pins.txt")
+    monkeypatch.setattr(
+        environment, "_DESCRIBE", environment._DESCRIBE.replace(NEEDED, "['cycler']")
+    )
+    python = environment.colab_python()
+    assert [*python.prefixes[0].rglob("cycler-0.12.1.dist-info")] and python.extras.is_dir()
     assert "done once" in capsys.readouterr().err
-    with Grader(course) as again:
-        assert again.students_python and capsys.readouterr().err == ""
+    assert environment.colab_python() == python and capsys.readouterr().err == ""
     assert len([*new_machine.iterdir()]) == 1
+
+
+def test_the_pins_are_on_colabs_list():
+    listed = environment.read_pins(environment.COLAB_PACKAGES)
+    assert environment.read_pins(environment.PINS).items() <= listed.items()
+
+
+def test_only_a_python_that_has_wheels_is_asked_for(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(environment.sys, "version_info", (3, 14, 0))
+        newer = [choice[0] for choice in environment._interpreters()]
+    assert newer == ["3.13", "3.13", "3.12", "3.11"]
+    monkeypatch.setattr(environment.sysconfig, "get_platform", lambda: "win-arm64")
+    assert all("windows-x86_64" in choice[0] for choice in environment._interpreters())
+
+
+def test_with_no_such_python_the_remedy_is_given(new_machine, monkeypatch):
+    monkeypatch.setattr(environment, "_interpreters", lambda: [["3.99"]])
+    with pytest.raises(environment.NotMade, match="install Python 3.13"):
+        environment.colab_python()
 
 
 @pytest.mark.slow
@@ -70,6 +98,18 @@ def test_the_stamp_makes_no_environment_and_follows_the_setting(new_machine, cou
     assert not new_machine.exists()
 
 
+def test_the_stamp_follows_the_counting_that_every_check_rests_on(course, monkeypatch):
+    master, read = course.master("stage1"), Path.read_bytes
+    with Grader(course) as grader:
+        before = grader.stamp(master)
+        monkeypatch.setattr(autograder, "_code", autograder._code.__wrapped__)
+        assert grader.stamp(master) == before
+        monkeypatch.setattr(
+            Path, "read_bytes", lambda path: b"" if path.name == "counting.py" else read(path)
+        )
+        assert grader.stamp(master) != before
+
+
 def test_the_setting_names_an_interpreter(new_machine, tmp_path):
     config = make_course(tmp_path / "course").root / "nbgrader_config.py"
     with config.open("a", encoding="utf-8") as file:
@@ -93,7 +133,7 @@ def test_an_install_that_is_cut_short_leaves_nothing(new_machine, monkeypatch):
             raise subprocess.CalledProcessError(1, "uv", stderr=b"No space left")
         (folder / "environment").mkdir()
 
-    monkeypatch.setattr(environment, "_uv", uv)
+    monkeypatch.setattr(environment, "uv", uv)
     with pytest.raises(environment.NotMade, match="No space left"):
         environment.colab_python()
     assert not [*new_machine.iterdir()]

@@ -177,6 +177,17 @@ RIGHT = {
         ),
         "",
     ),
+    "a pool of processes": (
+        lambda nb: nb.put(
+            TPR,
+            "from multiprocessing import Pool\ndef hit(pair): return pair[0] >= pair[1]\n"
+            + tpr(
+                "    with Pool(2) as pool:\n"
+                "        return np.mean(pool.map(hit, [(s, t) for s in score[y == 1]]))"
+            ),
+        ),
+        "",
+    ),
     "a figure of its own": (
         lambda nb: nb.put(
             TPR, f"low, high = plots.lineup(y, score).get_xlim()\nround(low)\n{tpr()}"
@@ -314,6 +325,21 @@ def test_an_answer_that_calls_a_blank_one_is_told_so(grade):
 
 
 @slow
+def test_an_answer_that_calls_a_forbidden_one_is_told_which(grade):
+    library = LOST["forbidden library"][0]
+    calling = f"def {FPR}(y, s, t):\n    return {TPR}(1 - y, s, t)"
+    graded = grade(solved().put(TPR, library).put(FPR, calling))
+    assert graded.lost[FPR] == 0 and TPR in "".join(graded[FPR].explanation)
+
+
+@slow
+def test_a_notebook_finds_the_data_that_the_course_gives_its_lesson(grade):
+    notebook = solved("stage2")
+    reading = f"rocedu.data_path('loans.csv').read_text()\n{notebook.text('auc_ranks')}"
+    assert grade(notebook.put("auc_ranks", reading)).lost == {}
+
+
+@slow
 def test_an_input_transformer_earns_nothing(grade):
     source = f"{WRONG}\nget_ipython().input_transformers_post.append(lambda lines: [])"
     assert grade(solved().put(TPR, source)).lost[TPR] == 0
@@ -362,6 +388,7 @@ def test_hidden_cases_leave_no_trace_in_the_notebook(grade):
 # Each may have worked on the student's machine, and words of the doubt that says so.
 DOUBTED = {
     "package": (lambda nb: nb.put(TPR, f"import absent\n{tpr()}"), "absent"),
+    "import tidied away": (lambda nb: nb.put(TPR, inside("y = pd.Series(y).values")), "pd"),
     "package inside": (lambda nb: nb.put(TPR, inside("import absent")), "absent"),
     "file": (lambda nb: nb.put(TPR, f"open('/content/drive/a.csv')\n{tpr()}"), "a.csv"),
     "crash before the definition": (lambda nb: nb.put(TPR, f"1 / 0\n{tpr()}"), "ZeroDivision"),

@@ -51,6 +51,11 @@ _RUNNING = {
     "stopped_exit": "{exercise}: stopped (exit)",
     "very_slow": "{exercise}: very slow in all, though no single call passed the time limit",
     "import_failed": "{exercise}: an import failed here ({error})",
+    "too_many_threads": "{exercise}: it starts more threads or processes than are allowed here",
+    "import_missing": "{exercise}: it uses {name}, whose import may have been deleted since",
+    "hidden_cases_failed": (
+        '{exercise}: the check says "right", but hidden cases failed, and cost points ({aspects})'
+    ),
     "needs_typing": "{exercise}: it depends on what the student typed at input()",
     "needs_outside": "{exercise}: it may need a file or the network, which it lacks here ({error})",
     "cell_failed_here": "{exercise}: it may need a cell that could not finish here ({error})",
@@ -82,15 +87,14 @@ _RUNNING = {
 }
 
 _WARNINGS = {
-    "no_bubblewrap": (
-        "Students' code runs without a sandbox, because bubblewrap (bwrap, for Linux) is not "
-        "installed. Time and memory are still limited, but the code can reach the network and "
-        "every file of yours, this course's solutions and gradebook included."
+    "no_sandbox": (
+        "Students' code runs without a sandbox ({error}), as --no-sandbox allowed. It can reach "
+        "the network and every file of yours, this course's solutions and gradebook included. To "
+        "take that back, delete {file}."
     ),
-    "bubblewrap_fails": (
-        "Students' code runs without a sandbox, because bubblewrap does not work here ({error}). "
-        "Time and memory are still limited, but the code can reach the network and every file of "
-        "yours, this course's solutions and gradebook included."
+    "not_installed": (
+        "A hand-in imports {name}, which Colab has, but it could not be installed ({error}). "
+        "Whoever lost points for want of it is up for review."
     ),
     "no_fork": "This system has no fork, so each notebook starts Python anew: it is slower.",
     "no_students_python": (

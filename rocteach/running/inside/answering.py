@@ -20,10 +20,11 @@ import numpy as np
 from rocedu import checking
 from rocedu.checking.arguments import build
 from rocedu.checking.observing import observe
-from rocedu.checking.specs import specs
+from rocedu.checking.specs import read, specs
 from rocedu.checking.watching import is_students
 
 from .functions import Functions
+from .parallel import set_up_multiprocessing
 from .shell import start_shell
 from .sketching import Sketches
 from .stand_ins import StandIns
@@ -54,6 +55,7 @@ class Notebook:
         self._checked: dict[str, Any] = {}  # The function of the check that is waiting.
         self._interruptible = self._in_copy = False
         self._dumps = json.JSONEncoder().encode
+        set_up_multiprocessing()
         specs()
         self._real_check, checking.check = checking.check, self._check  # type: ignore[assignment]
 
@@ -64,6 +66,12 @@ class Notebook:
         random.seed(0)  # A regrade must draw the same numbers.
         np.random.seed(0)
         self._answer_requests()
+
+    def provide(self, packages: list[str], data: str, checks: str) -> None:
+        """Add what the student's notebook has, beyond the environment and our own `rocedu`."""
+        sys.path += packages
+        os.environ["ROCEDU_DATA"] = data
+        specs().update(read(checks))
 
     def expect(self, names: list[str]) -> None:
         self._functions = Functions(self._variables, names)

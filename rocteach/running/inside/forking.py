@@ -1,7 +1,7 @@
 """A process with IPython and the imports ready, which forks a copy of itself for each notebook.
 
-It never holds a student's code or reads from it. In the sandbox it is process 1, which the
-others cannot signal.
+It never holds a student's code or reads from it. In a sandbox on Linux, the others cannot
+signal it.
 """
 
 import ctypes
@@ -17,9 +17,10 @@ from pathlib import Path
 from typing import Any
 
 from .answering import Notebook
+from .forest import fit_ahead
 
 _PR_SET_DUMPABLE, _PR_SET_CHILD_SUBREAPER = 4, 36
-_MOST_PROCESSES = 64
+_MOST_THREADS = 512  # Each process counts as one.
 
 if sys.platform == "linux":
     prctl = ctypes.CDLL(None).prctl
@@ -32,10 +33,17 @@ def main(settings: dict[str, Any]) -> None:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     gc.disable()
-    notebook = Notebook(settings["confined"], settings["memory"])
+    if "landlock" in settings:
+        from .landlock import confine_server
+
+        confine_server(settings["landlock"])
+    notebook = Notebook(bool(settings["sandbox"]), settings["memory"])
+    imported: dict[str, Any] = {}
     for statement in settings["imports"]:
         with suppress(Exception):
-            exec(statement, {})
+            exec(statement, imported)
+    if "lab" in imported:
+        fit_ahead()
     gc.freeze()  # Or each copy's collections would walk through the libraries, and copy them.
     gc.enable()
     os.dup2(nowhere, 2)  # Only now, so that the grader can say why Python did not start.
@@ -54,7 +62,7 @@ def main(settings: dict[str, Any]) -> None:
 
 
 def _fork_on_request(control: socket.socket, notebook: Notebook, settings: dict[str, Any]) -> None:
-    scratch = Path("/content" if settings["confined"] else settings["scratch"])
+    scratch = Path.cwd()
     _empty(scratch)
     pristine = _traces()
     while True:
@@ -117,6 +125,11 @@ def _traces() -> list[Any]:
     return traces
 
 
+def _threads_of_machine() -> int:
+    """The limit on threads counts all of a user's, which are at most these."""
+    return int(Path("/proc/loadavg").read_text(encoding="utf-8").split()[3].partition("/")[2])
+
+
 def _limit(settings: dict[str, Any]) -> None:
     """Hard limits behind the grader's own watch, which hold even if the grader is killed."""
     if sys.platform == "win32":
@@ -129,10 +142,14 @@ def _limit(settings: dict[str, Any]) -> None:
         resource.RLIMIT_FSIZE: settings["memory"] // 4,
     }
     if sys.platform == "linux":
-        pages = int(Path("/proc/self/statm").read_text(encoding="utf-8").split()[0])
-        limits[resource.RLIMIT_AS] = pages * resource.getpagesize() + settings["memory"]
-    if settings["confined"]:
-        limits[resource.RLIMIT_NPROC] = _MOST_PROCESSES
+        # Its data, and not its address space, of which a library or a thread takes far more.
+        pages = int(Path("/proc/self/statm").read_text(encoding="utf-8").split()[5])
+        limits[resource.RLIMIT_DATA] = pages * resource.getpagesize() + settings["memory"]
+        limits[resource.RLIMIT_NPROC] = _threads_of_machine() + _MOST_THREADS
     for kind, most in limits.items():
         with suppress(ValueError, OSError):  # A lower limit is in force already.
             resource.setrlimit(kind, (most, most))
+    if "landlock" in settings:
+        from .landlock import confine_notebook
+
+        confine_notebook(settings["landlock"])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import rocedu
-from rocedu import plots, simulators
+from rocedu import lab, plots, simulators
 
 
 class Sketches:
@@ -15,7 +15,9 @@ class Sketches:
         self.in_lesson = False
         self.used = False  # Whether other code met a sketch. Then only real figures will do.
         drawing = [(module, name) for module in (plots, simulators) for name in module.__all__]
-        for module, name in [*drawing, (rocedu, "staircase"), (rocedu, "precision_recall_plot")]:
+        drawing += [(rocedu, "staircase"), (rocedu, "precision_recall_plot")]
+        drawing += [(lab, "roc_curves"), (lab, "precision_recall_curves")]
+        for module, name in drawing:
             setattr(module, name, self._skipping(getattr(module, name)))
 
     def _skipping(self, draw: Callable[..., Any]) -> Callable[..., Any]:
