@@ -84,8 +84,9 @@ def find_written(cells: Sequence[Cell], master: Master, grade_id: str) -> Writte
     if not any(texts.values()):
         typed_in = {i: _added(cells[i], original) for i, original in neighbours.items()}
         beside = {index: text for index, text in typed_in.items() if text} | beside
-        if not beside and landmarks and not wants_code:
-            beside = new_text(range(max(start - 1, 0), len(cells)))
+        # Sums at the question may have their sentences further down.
+        if landmarks and not wants_code and not any(_has_prose(cells[i]) for i in beside):
+            beside |= new_text(range(max(start - 1, 0), len(cells)))
     if beside:
         return _written(texts | beside, remark=note("written_recovered", cell=grade_id))
     if any(texts.values()):

@@ -198,6 +198,11 @@ def test_whatever_was_added_at_the_question_is_not_blank(read, change):
     assert read(change(Notebook())).written["written_answer"]
 
 
+def test_sums_at_the_question_do_not_hide_an_answer_at_the_end(read):
+    text = read(Notebook().below("written", WORKING[0]).last(ESSAY, "markdown")).written
+    assert WORKING[0] in text["written_answer"] and ESSAY in text["written_answer"]
+
+
 def test_an_empty_cell_at_the_question_is_blank(read):
     assert read(Notebook().below("written", " \n")).written == {"written_answer": ""}
 
