@@ -15,6 +15,7 @@ from rocteach.course.notes import Note, note
 from rocteach.course.outline import Block, blocks, needed
 from rocteach.handins import choices, repairs
 from rocteach.handins.cells import Cell, Unreadable, read_cells, read_json
+from rocteach.handins.earlier import was_released
 from rocteach.handins.written import WrittenAnswer, as_released, find_written, is_lesson_id
 
 __all__ = ["Cell", "Submission", "Unreadable", "read_submission"]
@@ -148,6 +149,8 @@ def _with_own(cells: list[Cell], master: Master) -> list[Cell]:
             return cell.source.split()[-2:] != setup.split()[-2:] and not as_released(
                 cell.source, cell
             )
+        if was_released(cell.source):
+            return False
         if tuple(cell.source.split()) in given or as_released(cell.source, cell):
             return False
         is_other_release = is_lesson_id(cell.id) and cell.id not in ids

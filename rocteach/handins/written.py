@@ -22,6 +22,7 @@ from rocteach.course.master import Master, grade_id_of, lines_of, role_of
 from rocteach.course.notes import Note, note
 from rocteach.course.outline import blocks
 from rocteach.handins.cells import Cell
+from rocteach.handins.earlier import was_released
 
 # The labels and stubs of format 1 come first: notebooks that were released with them stay in use.
 _LABEL = re.compile(r"[*\s]*(?:your answer|a sua resposta):(?:\*\*)?", re.IGNORECASE)
@@ -186,7 +187,7 @@ def _label_length(cell: Cell, given: list[str]) -> int:
 
 
 def _is_lessons(cell: Cell, master: Master, has_ids: bool) -> bool:
-    if cell.grade_id or cell.role or is_lesson_id(cell.id):
+    if cell.grade_id or cell.role or is_lesson_id(cell.id) or was_released(cell.source):
         return True
     if cell.source.strip() and set(lines_of(cell.source)) <= master.lines:
         return True
