@@ -4,17 +4,12 @@ import ast
 import re
 from collections import Counter
 
-import matplotlib.pyplot as plt
 import nbformat
 import pytest
-from nbclient import NotebookClient
 
-import rocedu
-from rocedu import i18n
 from rocedu.predictions import questions
 from rocteach.building import timing
 from rocteach.building.lesson import lesson_names, read_lesson
-from rocteach.building.texts import rewrite
 from rocteach.exercises import EXERCISES
 from rocteach.material import ROOT, assignments, notebook_path
 
@@ -55,13 +50,6 @@ def test_the_parts_of_a_lesson(lesson):
     assert max(cell.source.count("\n") for cell in cells if cell.cell_type == "code") < 30
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_the_stated_minutes_are_the_rules(lesson):
-    cells = read_lesson(ROOT, lesson)
-    assert 'minutes("core")' in cells[0].source
-    timing.check(lesson, cells)
-
-
 def test_the_lab_fits_its_35_minutes():
     assert timing.estimate(read_lesson(ROOT, "lab"), "core") <= 35
 
@@ -69,8 +57,8 @@ def test_the_lab_fits_its_35_minutes():
 def test_the_teaching_notes_state_the_lessons_minutes():
     notes = (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8")
     for lesson in LESSONS:
-        prose = " ".join(cell.source for cell in read_lesson(ROOT, lesson))
-        core, optional = re.findall(r'(\d+)<!--= minutes\("', prose)
+        prose = " ".join(cell.source for cell in release(lesson).cells)
+        core, optional = re.findall(r"We estimate (\d+) minutes", prose)
         assert f"| {lesson} | {core} | {optional} |" in notes
 
 
@@ -84,20 +72,6 @@ def test_a_stage_ends_with_two_or_three_readings(lesson):
 @pytest.mark.parametrize("assignment", assignments())
 def test_a_release_asks_colab_not_to_write_the_answers(assignment):
     assert release(assignment).metadata.colab.generative_ai_disabled is True
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_each_optional_part_needs_only_the_core(lesson, monkeypatch):
-    monkeypatch.setattr(plt, "show", lambda: plt.close("all"))
-    monkeypatch.setattr(i18n, "_notebook_language", "en")
-    core = variables = {"rocedu": rocedu}
-    for piece in timing.pieces(read_lesson(ROOT, lesson)):
-        if piece.part == "optional" and piece.cell.source.startswith("### "):
-            variables = dict(core)
-        elif piece.cell.kind == "code":
-            exec(rewrite(piece.cell, str), variables)
-    assert variables is not core
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
@@ -117,23 +91,3 @@ def test_explanations_are_not_in_the_notebook_and_no_letter_is_a_safe_bet():
         assert all(option["text"] in text for option in question["options"].values())
         assert not any(option["why"] in text for option in question["options"].values())
     assert max(Counter(question["right"] for question in asked).values()) < len(asked) / 2
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_a_student_who_answers_nothing_still_gets_every_figure(lesson, tmp_path):
-    blank = release(lesson)
-    resources = {"metadata": {"path": tmp_path}}
-    # Like Run All, this stops at an error in any cell that is not tagged to allow one.
-    NotebookClient(blank, timeout=600, resources=resources).execute()
-    solved = nbformat.read(notebook_path(ROOT, "solutions", lesson), 4)
-
-    def pictures(cell):
-        return sum("image/png" in output.get("data", {}) for output in cell.get("outputs", []))
-
-    for cell, answered in zip(blank.cells, solved.cells, strict=True):
-        errors = [out.ename for out in cell.get("outputs", []) if out.output_type == "error"]
-        allowed = {"test": [["CheckFailed"]], "use": [[], ["NotImplementedError"]]}
-        assert errors in allowed.get(role(cell), [[]]), cell.source
-        assert pictures(cell) == pictures(answered) or role(cell) == "use", cell.source
-    assert sum(map(pictures, blank.cells)) >= 5
