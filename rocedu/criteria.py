@@ -4,6 +4,8 @@ import numpy as np
 
 from rocedu.counting import Counts
 
+ROUNDING = 0.001
+
 
 def best_f1(counts: Counts, fp_weight: float = 1) -> int:
     """`fp_weight` counts each negative that many times, to stand for another prevalence."""
@@ -44,7 +46,8 @@ def least_cost(counts: Counts, cost_fp: float, cost_fn: float) -> int:
 
 
 def within_0_and_1(counts: Counts) -> bool:
-    return bool(counts.thresholds[-1] >= 0 and counts.thresholds[1] <= 1)
+    """Whether the scores can be probabilities, but for an error of rounding such as 1.00001."""
+    return bool(counts.thresholds[-1] >= -ROUNDING and counts.thresholds[1] <= 1 + ROUNDING)
 
 
 def decision_curve(counts: Counts, prevalence: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,10 +12,12 @@ from numpy.typing import ArrayLike
 
 from rocedu.classes import LONGEST_NAME
 from rocedu.i18n import _, whole
-from rocedu.inputs import labels_and_scores
+from rocedu.inputs import has_both_probabilities, labels_and_scores, require_same_order
+from rocedu.reporting.sample import Sample
 
 MOST_MODELS = 12
 MOST_GROUPS = 100
+USUAL_RECALL = 0.9
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,10 @@ class Options:
         return float(self.cost_fp), float(self.cost_fn)
 
     @property
+    def recall(self) -> float:
+        return float(self.min_recall or USUAL_RECALL)
+
+    @property
     def asked(self) -> list[str]:
         """The keys of the operating points that were asked for."""
         keys = ("threshold", "min_recall", "max_fpr")
@@ -68,29 +75,78 @@ class Options:
         return [*self.asked, "least_cost" if self.costs else "youden"][0]
 
 
-def models(y: ArrayLike, score: Any, pos_label: object) -> tuple[np.ndarray, dict[Any, np.ndarray]]:
-    """Which cases are positive, and each model's scores. A lone model has the name None."""
-    if pos_label is None and has_text(y):
-        found = ", ".join(map(repr, _distinct(y, "y")[0][:5]))
-        message = _(
-            "y holds text labels: {found}. Say which of them a high score points to, with "
-            "pos_label=. The wrong one turns the curves upside down."
-        )
-        raise ValueError(message.format(found=found))
-    if not isinstance(score, Mapping):
-        positive, scores = labels_and_scores(y, score, pos_label)
-        return positive, {None: scores}
-    if not 0 < len(score) <= MOST_MODELS:
-        message = _("score holds {n} models. Pass 1 to {most}, each under its name.")
-        raise ValueError(message.format(n=whole(len(score)), most=MOST_MODELS))
+@dataclass(frozen=True)
+class Cases:
+    """Each model's sample, and the positions of each group's cases. A lone model is named None."""
+
+    samples: dict[Any, Sample]
+    groups: dict[Any, np.ndarray]
+
+    @property
+    def positive(self) -> np.ndarray:
+        return next(iter(self.samples.values())).positive
+
+
+def cases(y: ArrayLike, score: Any, pos_label: object, groups: Any, clusters: Any) -> Cases:
+    scores = _named(score)
+    columns = {"score" if name is None else f"score[{name!r}]": s for name, s in scores.items()}
+    require_same_order({"y": y, **columns, "groups": groups, "clusters": clusters})
+    if pos_label is None:
+        _require_known_labels(y)
     checked = {}
-    for name, values in score.items():
+    for name, values in scores.items():
         try:
             positive, checked[name] = labels_and_scores(y, values, pos_label)
         except ValueError as error:
-            raise ValueError(f"{name}: {error}") from None
+            raise error if name is None else ValueError(f"{name}: {error}") from None
         y, pos_label = positive, None  # The labels are read once.
-    return positive, checked
+    ids, codes = ([], None) if clusters is None else _distinct(clusters, "clusters", len(positive))
+    samples = {name: Sample(positive, values, codes, len(ids)) for name, values in checked.items()}
+    return Cases(samples, {} if groups is None else _members(groups, len(positive)))
+
+
+def cases_of_test(test: Any, first: Cases, pos_label: object, groups: Any, clusters: Any) -> Cases:
+    """The cases of `test=(y, score)`, with the models in the order of the `first` cases."""
+    if not isinstance(test, tuple | list) or len(test) != 2:
+        raise ValueError(_("test must be two things: test=(y_test, score_test)."))
+    try:
+        found = cases(test[0], test[1], pos_label, groups, clusters)
+    except ValueError as error:
+        raise ValueError(f"test: {error}") from None
+    if set(found.samples) != set(first.samples):
+        raise ValueError(_("test must hold the same models as score, under the same names."))
+    if first.groups and groups is None:
+        raise ValueError(_("Groups are measured on the test cases. Pass theirs as test_groups."))
+    if clusters is None and any(sample.cluster_count for sample in first.samples.values()):
+        raise ValueError(_("The test cases need their clusters too. Pass them as test_clusters."))
+    return Cases({name: found.samples[name] for name in first.samples}, found.groups)
+
+
+def _named(score: Any) -> Mapping[Any, Any]:
+    if len(getattr(score, "columns", ())) > 1 and not has_both_probabilities(np.asarray(score)):
+        if len(set(score.columns)) < len(score.columns):
+            raise ValueError(_("Two columns of score have the same name. Give each model its own."))
+        score = {name: score[name] for name in score.columns}
+    if not isinstance(score, Mapping):
+        return {None: score}
+    if not 0 < len(score) <= MOST_MODELS:
+        message = _("score holds {n} models. Pass 1 to {most}, each under its name.")
+        raise ValueError(message.format(n=whole(len(score)), most=MOST_MODELS))
+    return score
+
+
+def _require_known_labels(y: ArrayLike) -> None:
+    """Refuse two labels that do not say which is positive. Other faults are found later."""
+    labels = np.asarray(y)
+    if not labels.size or labels.dtype.kind in "biuf" and ((labels == 0) | (labels == 1)).all():
+        return
+    found = _distinct(y, "y", labels.size)[0]
+    if has_text(y) or (len(found) == 2 and found not in ([0, 1], [-1, 1])):
+        message = _(
+            "y holds the labels {found}. Say which of them a high score points to, with "
+            "pos_label=. The wrong one turns the curves upside down."
+        )
+        raise ValueError(message.format(found=", ".join(map(repr, found[:5]))))
 
 
 def has_text(y: ArrayLike) -> bool:
@@ -105,14 +161,8 @@ def label_names(y: ArrayLike, positive: np.ndarray) -> list[str]:
     return names if all(names) and names[0] != names[1] else [_("negative"), _("positive")]
 
 
-def members(groups: ArrayLike | None, cases: int) -> dict[Any, np.ndarray]:
-    """The positions of each group's cases."""
-    if groups is None:
-        return {}
-    names, codes = _distinct(groups, "groups")
-    if len(codes) != cases:
-        message = _("groups has {given} values and y has {cases}. Pass one group per case.")
-        raise ValueError(message.format(given=whole(len(codes)), cases=whole(cases)))
+def _members(groups: ArrayLike, size: int) -> dict[Any, np.ndarray]:
+    names, codes = _distinct(groups, "groups", size)
     if len(names) > MOST_GROUPS:
         message = _(
             "groups holds {n} different values, and a report takes at most {most}. "
@@ -122,8 +172,8 @@ def members(groups: ArrayLike | None, cases: int) -> dict[Any, np.ndarray]:
     return {name: np.flatnonzero(codes == code) for code, name in enumerate(names)}
 
 
-def _distinct(values: ArrayLike, name: str) -> tuple[list[Any], np.ndarray]:
-    """The different values in order, and each case's position among them."""
+def _distinct(values: ArrayLike, name: str, size: int) -> tuple[list[Any], np.ndarray]:
+    """The different values in their natural order, and each case's position among them."""
     # As objects, or NumPy would turn a NaN in a list of text into the word "nan".
     array = np.asarray(values, dtype=object)
     if array.ndim == 0 or array.size != len(array):
@@ -132,8 +182,11 @@ def _distinct(values: ArrayLike, name: str) -> tuple[list[Any], np.ndarray]:
                 "{name} has shape {shape}. Pass a list, array or column with one value per case."
             ).format(name=name, shape=array.shape)
         )
-    cases = array.ravel().tolist()
-    found = set(cases)
+    if len(array) != size:
+        message = _("{name} has {given} values and y has {cases}. Pass one value per case.")
+        raise ValueError(message.format(name=name, given=whole(len(array)), cases=whole(size)))
+    listed = array.ravel().tolist()
+    found = set(listed)
     # NaN differs from itself, and pandas' NA will not even say so.
     if np.ma.is_masked(values) or any(
         value is None or not isinstance(same := value == value, bool | np.bool_) or not same
@@ -141,7 +194,16 @@ def _distinct(values: ArrayLike, name: str) -> tuple[list[Any], np.ndarray]:
     ):
         message = _("{name} has missing values. Drop those cases, or fill them in.")
         raise ValueError(message.format(name=name))
-    plain = (value.item() if isinstance(value, np.generic) else value for value in found)
-    ordered = sorted(plain, key=lambda v: (0, v) if isinstance(v, numbers.Real) else (1, str(v)))
+    categories = getattr(getattr(values, "dtype", None), "categories", None)
+    ordered = sorted(found, key=_natural) if categories is None else list(categories)
+    ordered = [v.item() if isinstance(v, np.generic) else v for v in ordered if v in found]
     position = {value: code for code, value in enumerate(ordered)}
-    return ordered, np.fromiter(map(position.__getitem__, cases), np.int32, len(cases))
+    return ordered, np.fromiter(map(position.__getitem__, listed), np.int32, size)
+
+
+def _natural(value: object) -> list[Any]:
+    """A key that sorts the numbers in a text by size, so that "5-18" comes before "18-65"."""
+    if isinstance(value, numbers.Real):
+        return ["", value]
+    pieces = re.split(r"((?:(?<!\w)-)?\d+(?:\.\d+)?)", str(value))
+    return [float(piece) if i % 2 else piece for i, piece in enumerate(pieces)]

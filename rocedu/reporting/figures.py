@@ -10,17 +10,17 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from rocedu import style
+from rocedu import calibration, style
+from rocedu.formatting import decimal_marks
 from rocedu.i18n import _
 from rocedu.plots import axes
 from rocedu.plots.curves import MOST_DOTS
 from rocedu.plots.usefulness import draw_net_benefit
-from rocedu.reporting import estimates, wording
+from rocedu.reporting import estimates, tables
 from rocedu.reporting.arguments import Options
 from rocedu.reporting.measuring import Model
 
 PANEL = (4.1, 3.9)
-BINS = 10
 
 
 @dataclass(frozen=True)
@@ -101,16 +101,33 @@ class Panels:
         say = axes.names_to_draw(self.class_names).say
         ylabel = say(_("Share who are sick"), _("Share that are “{positive}”"))
         axes.unit_square(ax, _("Probability given"), ylabel)
-        axes.baseline(ax, (0, 1), "diagonal")
-        ax.lines[-1].set_label(_("calibrated"))  # A note would lie under a good model's curve.
-        axes.legend(ax, "upper left")
+        limits = self._stretch(ax)
+        look: dict[str, Any] = {"color": style.MUTED, "linestyle": (0, (4, 3)), "linewidth": 1}
+        ax.plot(limits, limits, label=_("calibrated"), **look)
+        axes.legend(ax, "upper left")  # A note would lie under a good model's curve.
         for i, model in enumerate(self.models.values()):
-            if model.brier is not None:
-                said, found, low, high = estimates.reliability(
-                    model.counts, self.options.prevalence, BINS
-                )
+            if model.calibration:
+                bins = [
+                    (b.mean_probability, b.share, *b.share_interval) for b in model.calibration.bins
+                ]
+                said, found, low, high = np.transpose(bins).clip(*limits)
                 ax.vlines(said, low, high, color=_colour(i), alpha=0.3, linewidth=3)
-                _curve(ax, said, found)
+                _curve(ax, said, found, clip_on=False)
+
+    def _stretch(self, ax: Axes) -> tuple[float, float]:
+        """Give a rare class's narrow bins room, on log odds. Returns what the axes can show."""
+        if min(self._prevalence, 1 - self._prevalence) >= calibration.RARE:
+            return 0, 1
+        edges = calibration.bin_edges(self._prevalence)
+        limits = edges[0] / 10, 1 - (1 - edges[-1]) / 10
+        powers = [10.0**-k for k in range(1, 10)]
+        ticks = [t for t in (*powers, 0.5, *(1 - p for p in powers)) if limits[0] <= t <= limits[1]]
+        labels = [decimal_marks(np.format_float_positional(tick, 9)) for tick in ticks]
+        ax.set(xlim=limits, ylim=limits, xscale="logit", yscale="logit")
+        ax.set_xticks(ticks, labels, rotation=30 if len(ticks) > 6 else 0)
+        ax.set_yticks(ticks, labels)
+        ax.minorticks_off()
+        return limits
 
     def _decisions(self, ax: Axes) -> None:
         axes.ready(ax).set_box_aspect(1)
@@ -126,7 +143,7 @@ class Panels:
 
         first, *others = self.models.values()
         if not others:
-            places = {letter: place(first, key) for key, letter in wording.letters(first).items()}
+            places = {letter: place(first, key) for key, letter in tables.letters(first).items()}
             # Where nobody is flagged there is no precision to mark.
             _letter(ax, {letter: z for letter, z in places.items() if not np.isnan(z)})
             return

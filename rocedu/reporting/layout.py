@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import zip_longest
 from textwrap import fill
 
 from rocedu import markup, style
 
 TERMINAL_WIDTH = 80
 CARD_WIDTH = 820
+ARROW = "→"
 
 # Where a front end drops this style, the card scrolls sideways instead.
 _STACKED = (
@@ -43,8 +45,10 @@ class Table:
         return list(zip(*([heading, *cells] for heading, cells in self.columns), strict=True))
 
     def plain(self) -> str:
-        header, *rows = ([cell.replace("\n", " ") for cell in row] for row in self._rows())
-        return f"\n{markup.plain_table(header, rows)}\n"
+        # Not every terminal has the arrow.
+        rows = ([cell.replace(ARROW, "->").split("\n") for cell in row] for row in self._rows())
+        header, *lines = (line for row in rows for line in zip_longest(*row, fillvalue=""))
+        return f"\n{markup.plain_table(header, lines)}\n"
 
     def html(self) -> str:
         """A table where there is room for one, and otherwise a block of labelled values a row."""
@@ -86,15 +90,8 @@ def plain(blocks: Sequence[Block]) -> str:
 
 
 def card(blocks: Sequence[Block], warned: bool) -> str:
-    """Like `markup.card`, but wider, and its tables can ask how wide it is."""
-    accent = style.SICK if warned else style.RULE
-    return (
-        f'<div style="container-type:inline-size;box-sizing:border-box;max-width:100%;'
-        f"width:{CARD_WIDTH}px;padding:8px 14px;overflow-x:auto;overflow-wrap:break-word;"
-        f"color:{style.INK};background:{style.PAPER};font:14px/1.5 system-ui,sans-serif;"
-        f"border:1px solid {style.RULE};border-left:4px solid {accent}"
-        f'">{"".join(block.html() for block in blocks)}</div>'
-    )
+    body = "".join(block.html() for block in blocks)
+    return markup.card(body, style.SICK if warned else style.RULE, CARD_WIDTH)
 
 
 def page(title: str, language: str, pictures: Sequence[tuple[str, str]], body: str) -> str:

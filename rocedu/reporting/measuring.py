@@ -1,18 +1,17 @@
 """The numbers of a report, with no words and no pictures."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-import numpy as np
-
 from rocedu import criteria, delong
-from rocedu.counting import Counts, count
-from rocedu.delong import Comparison, Interval
-from rocedu.reporting import estimates
-from rocedu.reporting.arguments import Options
+from rocedu.counting import Counts
+from rocedu.delong import Interval
+from rocedu.reporting import estimates, evidence, thresholds
+from rocedu.reporting.arguments import Cases, Options
+from rocedu.reporting.evidence import Calibration, Difference
+from rocedu.reporting.sample import Sample, Tally, total
 
-USUAL_RECALL = 0.9
 ENOUGH_CASES = 30  # In each class.
 
 
@@ -29,9 +28,18 @@ class OperatingPoint:
     recall_interval: Interval | None
     fpr: float
     fpr_interval: Interval | None
+    specificity: float
+    specificity_interval: Interval | None
     precision: float
     precision_interval: Interval | None
+    npv: float
+    npv_interval: Interval | None
+    f1: float
     cost: float | None
+    # For a threshold that was chosen on these cases: what it is likely to do on as many new ones.
+    expected: "OperatingPoint | None" = None
+    # For a threshold that is measured on test cases: what it did where it was chosen.
+    where_chosen: "OperatingPoint | None" = None
 
 
 @dataclass(frozen=True)
@@ -42,113 +50,153 @@ class Group:
     negatives: int
     auc: float
     auc_interval: Interval | None
+    too_small: bool
     point: OperatingPoint
-
-    @property
-    def too_small(self) -> bool:
-        return min(self.positives, self.negatives) < ENOUGH_CASES
 
 
 @dataclass(frozen=True)
 class Model:
     counts: Counts = field(repr=False)
+    counts_where_chosen: Counts = field(repr=False)
+    cluster_count: int  # 0 if the cases are independent.
+    fewest: int  # The independent cases of the smaller class.
     auc: float
     auc_interval: Interval | None
     ap: float
     ap_interval: Interval | None
-    brier: float | None  # None unless the scores are probabilities.
+    is_reversed: bool
     points: dict[str, OperatingPoint]
+    positives_needed: float | None  # For a threshold that is sure to keep `min_recall`.
     groups: dict[Any, Group]
+    gaps: dict[str, tuple[Any, Any]]
+    # These are None unless the scores are probabilities.
+    brier: float | None = None
+    calibration: Calibration | None = None
+    useful_range: Interval | None = None
+
+    @property
+    def is_tested(self) -> bool:
+        """Whether it is measured on other cases than those that chose its thresholds."""
+        return self.counts is not self.counts_where_chosen
 
 
 def measure(
-    positive: np.ndarray,
-    scores: dict[Any, np.ndarray],
-    members: dict[Any, np.ndarray],
-    options: Options,
-) -> tuple[dict[Any, Model], dict[Any, Comparison]]:
-    """Each model's numbers, and each later model's paired test against the first."""
-    models = {name: _model(positive, score, members, options) for name, score in scores.items()}
-    first, *others = scores
-    if not others or models[first].auc_interval is None:
+    cases: Cases, test: Cases | None, options: Options
+) -> tuple[dict[Any, Model], dict[Any, Difference]]:
+    """Each model's numbers, and each later model's difference from the first.
+
+    Thresholds are chosen on `cases`. Everything is measured on `test`, if there is one.
+    """
+    samples, risk = (test or cases).samples, evidence.RISK / len(cases.samples)
+    models = {
+        name: _model(sample, cases.samples[name], (test or cases).groups, options, risk)
+        for name, sample in samples.items()
+    }
+    first, *others = samples
+    if samples[first].fewest < delong.FEWEST_CASES:
         return models, {}
-    placed = {n: delong.placements_by_case(positive, scores[n], models[n].counts) for n in scores}
-    return models, {name: delong.paired_test(placed[name], placed[first])[0] for name in others}
+    return models, {n: evidence.difference(samples[n], samples[first], len(others)) for n in others}
 
 
 def _model(
-    positive: np.ndarray, score: np.ndarray, members: dict[Any, np.ndarray], options: Options
+    sample: Sample, choosing: Sample, members: dict[Any, Any], options: Options, risk: float
 ) -> Model:
-    counts = count(positive, score)
-    points = {}
-    for key, t in _thresholds(counts, options).items():
-        row = counts.row(t)
-        sizes = counts.positives, counts.negatives
-        points[key] = _point(t, int(counts.tp[row]), int(counts.fp[row]), sizes, counts, options)
-    shared = points[options.shared]
-    hard_labels = len(counts.tp) <= 3 and set(counts.thresholds[1:].tolist()) <= {0, 1}
-    probabilities = criteria.within_0_and_1(counts) and not hard_labels
-    return Model(
+    counts, prevalence = sample.counts, options.prevalence
+    points = _points(sample, choosing, options)
+    shared = points[options.shared].threshold
+    groups = {name: sample.of(cases) for name, cases in members.items()}
+    model = Model(
         counts,
-        *_auc(counts),
-        *estimates.ap_with_interval(counts, options.prevalence),
-        estimates.brier(counts, options.prevalence) if probabilities else None,
+        choosing.counts,
+        sample.cluster_count,
+        sample.fewest,
+        *_auc(sample),
+        *estimates.ap_with_interval(sample, prevalence),
+        evidence.is_reversed(sample, risk),
         points,
-        {
-            name: _group(positive[rows], score[rows], shared.threshold, counts, options)
-            for name, rows in members.items()
-        },
+        options.min_recall and thresholds.positives_needed(choosing, options.min_recall),
+        {name: _group(group, shared, sample, options) for name, group in groups.items()},
+        evidence.group_gaps(groups, shared, risk),
+    )
+    hard_labels = len(counts.tp) <= 3 and set(counts.thresholds[1:].tolist()) <= {0, 1}
+    if hard_labels or not criteria.within_0_and_1(counts):
+        return model
+    return replace(
+        model,
+        brier=estimates.brier(counts, prevalence),
+        calibration=evidence.calibration_of(sample, prevalence, risk),
+        useful_range=evidence.useful_range(sample, prevalence, risk),
     )
 
 
-def _auc(counts: Counts) -> estimates.Estimate:
-    enough = min(counts.positives, counts.negatives) >= delong.FEWEST_CASES
-    return counts.auc, delong.cautious_interval(
-        counts.auc, delong.spread_of_auc(delong.placements(counts))
-    ) if enough else None
+def _auc(sample: Sample) -> estimates.Estimate:
+    auc, spread = sample.counts.auc if sample.fewest else math.nan, sample.auc_spread
+    return auc, spread and delong.cautious_interval(auc, spread)
 
 
-def _thresholds(counts: Counts, options: Options) -> dict[str, float]:
-    of_positive, of_negative = estimates.weights(counts, options.prevalence)
-    rows = {
-        "best_f1": criteria.best_f1(counts, of_negative / of_positive),
-        "youden": criteria.youden(counts),
-        "nearest_corner": criteria.nearest_corner(counts),
-        "min_recall": criteria.most_precise_with_recall(counts, options.min_recall or USUAL_RECALL),
-    }
-    if options.max_fpr is not None:
-        rows["max_fpr"] = criteria.most_recall_within(counts, options.max_fpr)
-    if costs := options.costs:
-        weighted = costs[0] * of_negative, costs[1] * of_positive
-        rows["least_cost"] = criteria.least_cost(counts, *weighted)
-    thresholds = {key: counts.thresholds.item(row) for key, row in rows.items()}
-    if costs and criteria.within_0_and_1(counts):
-        thresholds["cost_formula"] = costs[0] / sum(costs)
-    return (
-        thresholds if options.threshold is None else {"threshold": options.threshold} | thresholds
-    )
+def _points(sample: Sample, choosing: Sample, options: Options) -> dict[str, OperatingPoint]:
+    def at(t: float, on: Sample) -> OperatingPoint:
+        return _point(t, on.flagged(t), on, on, options)
+
+    safe = options.min_recall and thresholds.safe_recall(choosing, options.min_recall)
+    rows = thresholds.chosen_rows(choosing.counts, options, safe)
+    expected = thresholds.expected_rates(sample, options, safe) if sample is choosing else {}
+    points = {} if options.threshold is None else {"threshold": at(options.threshold, sample)}
+    for key, row in rows.items():
+        t = choosing.counts.thresholds.item(row)
+        if sample is choosing:
+            points[key] = replace(
+                at(t, sample), expected=_expected(t, expected[key], sample, options)
+            )
+        else:
+            points[key] = replace(at(t, sample), where_chosen=at(t, choosing))
+    if options.costs and criteria.within_0_and_1(sample.counts):
+        points["cost_formula"] = at(options.costs[0] / sum(options.costs), sample)
+    return points
+
+
+def _expected(t: float, rates: list[float], sample: Sample, options: Options) -> OperatingPoint:
+    """The point with that recall and FPR. Each cluster's counts move in proportion."""
+
+    def moved(flagged: Tally, size: Tally, rate: float) -> Tally:
+        now = total(flagged) / total(size)
+        if rate < now:
+            return flagged * rate / now
+        return size - (size - flagged) * (1 - rate) / (1 - now) if rate > now else flagged
+
+    tp, fp = map(moved, sample.flagged(t), sample.sizes, rates)
+    # The exact intervals: Wilson's leave no room for the error of the estimated optimism.
+    return _point(t, (tp, fp), sample, sample, options, tail=0.025)
 
 
 def _point(
-    t: float, tp: int, fp: int, sizes: tuple[int, int], everyone: Counts, options: Options
+    t: float,
+    flagged: tuple[Tally, Tally],
+    sample: Sample,
+    everyone: Sample,
+    options: Options,
+    tail: float | None = None,
 ) -> OperatingPoint:
-    fn, tn = sizes[0] - tp, sizes[1] - fp
-    of_positive, of_negative = estimates.weights(everyone, options.prevalence)
+    (tp, fp), (positives, negatives) = flagged, sample.sizes
+    fn, tn = positives - tp, negatives - fp
+    fpr = estimates.share(fp, negatives, tail)
+    of_positive, of_negative = estimates.weights(everyone.counts, options.prevalence)
+    found, missed = of_positive * total(tp), of_positive * total(fn)
+    false_alarms = of_negative * total(fp)
     costs = options.costs
     return OperatingPoint(
-        *(t, tp, fp, fn, tn),
-        *estimates.share(tp, tp + fn),
-        *estimates.share(fp, fp + tn),
-        *estimates.precision(tp, fp, everyone, options.prevalence),
-        costs[0] * of_negative * fp + costs[1] * of_positive * fn if costs else None,
+        *(t, round(total(tp)), round(total(fp)), round(total(fn)), round(total(tn))),
+        *estimates.share(tp, positives, tail),
+        *fpr,
+        *estimates.complement(fpr),
+        *estimates.precision(tp, fp, everyone, options.prevalence, tail),
+        *estimates.complement(estimates.precision(fn, tn, everyone, options.prevalence, tail)),
+        2 * found / (2 * found + missed + false_alarms or math.nan),
+        costs[0] * false_alarms + costs[1] * missed if costs else None,
     )
 
 
-def _group(
-    positive: np.ndarray, score: np.ndarray, t: float, everyone: Counts, options: Options
-) -> Group:
-    sizes = int(positive.sum()), int((~positive).sum())
-    flagged = score >= t
-    tp, fp = int(np.sum(flagged & positive)), int(np.sum(flagged & ~positive))
-    auc = _auc(count(positive, score)) if all(sizes) else (math.nan, None)
-    return Group(*sizes, *auc, _point(t, tp, fp, sizes, everyone, options))
+def _group(group: Sample, t: float, everyone: Sample, options: Options) -> Group:
+    point = _point(t, group.flagged(t), group, everyone, options)
+    sizes = point.tp + point.fn, point.fp + point.tn
+    return Group(*sizes, *_auc(group), group.fewest < ENOUGH_CASES, point)

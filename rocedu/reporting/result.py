@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from rocedu.classes import ClassNames
-from rocedu.delong import Comparison
 from rocedu.i18n import _, language
-from rocedu.reporting import layout, wording
+from rocedu.reporting import layout, records, wording
 from rocedu.reporting.arguments import Options
+from rocedu.reporting.evidence import Difference
 from rocedu.reporting.measuring import Model
 
 
@@ -20,24 +20,28 @@ def _of_each_model(name: str, meaning: str) -> Any:
 
 
 class Report:
-    """A report's numbers. For a dict of scores, each is a dict with the same keys."""
+    """A report's numbers. For several models, each is a dict under their names."""
 
     auc = _of_each_model("auc", "The area under the ROC curve.")
     auc_interval = _of_each_model("auc_interval", "Its 95% interval, or None.")
     ap = _of_each_model("ap", "Average precision.")
     ap_interval = _of_each_model("ap_interval", "Its 95% interval, or None.")
     brier = _of_each_model("brier", "The Brier score, or None unless the scores are probabilities.")
+    calibration = _of_each_model("calibration", "The slope, intercept and bins, or None.")
+    useful_range = _of_each_model("useful_range", "Thresholds with sure net benefit, or None.")
+    positives_needed = _of_each_model("positives_needed", "How many can make `min_recall` sure.")
     points = _of_each_model("points", "The operating points, by criterion.")
     groups = _of_each_model("groups", "Each group's numbers, by its label.")
 
     def __init__(
         self,
         models: dict[Any, Model],
-        comparisons: dict[Any, Comparison],
+        differences: dict[Any, Difference],
         options: Options,
         class_names: tuple[str, str] | None,
     ) -> None:
-        self.comparisons = comparisons
+        self.comparisons = {name: found.delong for name, found in differences.items()}
+        self._differences = differences
         self._models, self._options, self._class_names = models, options, class_names
         self._shown_in_cell: int | None = None
 
@@ -46,7 +50,14 @@ class Report:
 
     def __repr__(self) -> str:
         # Short, because a Python prompt prints it right below the report itself.
-        return "<rocedu report: see .auc, .ap, .points and .save(path)>"
+        return "<rocedu report: see .auc, .ap, .points, .records(table) and .save(path)>"
+
+    def records(self, table: str = "points") -> list[dict[str, Any]]:
+        """A table's rows as dicts of plain values, for `pandas.DataFrame` or `csv.DictWriter`.
+
+        table: "models", "points", "groups", "comparisons" or "calibration".
+        """
+        return records.of(table, self._models, self._differences)
 
     def save(self, path: str | Path) -> None:
         """Write the report as one HTML page, which needs no other file and no network."""
@@ -83,7 +94,7 @@ class Report:
             blocks.append(
                 layout.Note(text.format(positive=names.positive, negative=names.negative))
             )
-        return blocks + wording.findings(self._models, self.comparisons, self._options)
+        return blocks + wording.findings(self._models, self._differences, self._options)
 
     def _card(self) -> str:
         return layout.card(self._blocks(), warned=bool(wording.warnings(self._models)))

@@ -31,7 +31,9 @@ def two_models(draw):
 def test_hanley_and_mcneil_ratings_give_the_published_interval():
     healthy, sick = [33, 6, 6, 11, 2], [3, 2, 2, 11, 33]
     y = np.repeat([0, 1], [sum(healthy), sum(sick)])
-    low, high = rocedu.auc_interval(y, np.repeat([1, 2, 3, 4, 5] * 2, healthy + sick))
+    low, high = rocedu.auc_interval(
+        y, np.repeat([1, 2, 3, 4, 5] * 2, healthy + sick), method="delong"
+    )
     assert (low, high) == pytest.approx((0.832952, 0.953390), abs=5e-7)
     assert (low + high) / 2 == pytest.approx(0.893171, abs=5e-7)
     assert (high - low) / 2 / norm.ppf(0.975) == pytest.approx(0.030724, abs=5e-7)
@@ -58,7 +60,7 @@ def test_interval_agrees_with_the_grid_of_pairs(case, level):
     (auc,), covariance = naive_delong(y, score)
     margin = norm.ppf((1 + level) / 2) * math.sqrt(covariance[0, 0])
     expected = np.clip([auc - margin, auc + margin], 0, 1)
-    assert rocedu.auc_interval(y, score, level) == pytest.approx(expected, abs=1e-9)
+    assert rocedu.auc_interval(y, score, level, "delong") == pytest.approx(expected, abs=1e-9)
 
 
 @settings(derandomize=True, deadline=None)
@@ -73,7 +75,8 @@ def test_paired_test_agrees_with_the_grid_of_pairs(case):
         assert result.z == pytest.approx((first - second) / math.sqrt(variance), abs=1e-7)
         assert result.p_value == pytest.approx(2 * norm.sf(abs(result.z)))
     else:
-        assert result.p_value == (1 if result.difference == 0 else 0)
+        fewest = min(sum(case[0]), case[0].count(0))
+        assert result.p_value == (1 if result.difference == 0 else 2 / 2**fewest)
 
 
 @pytest.mark.parametrize("bend", [lambda s: s, np.log, lambda s: 100 * s - 7])
@@ -92,11 +95,23 @@ def test_a_difference_with_no_spread_is_flagged():
     y = [0, 0, 0, 1, 1, 1]
     with pytest.warns(RuntimeWarning, match="Do not rely"):
         result = rocedu.compare_auc(y, [1] * 6, [1, 2, 3, 4, 5, 6])
-    assert (result.difference, result.z, result.p_value) == (-0.5, -math.inf, 0)
+    assert (result.difference, result.z, result.p_value) == (-0.5, -math.inf, 0.25)
+
+
+def test_a_very_large_difference_has_no_p_value_of_zero():
+    y = np.arange(20_000) % 2
+    result = rocedu.compare_auc(y, *np.random.default_rng(0).normal([3 * y, 0 * y]))
+    assert result.p_value > 0
+    assert repr(result).endswith("p_value<1e-300)")
+
+
+def test_an_unknown_method_is_refused():
+    with pytest.raises(ValueError, match='"cautious" or "delong"'):
+        rocedu.auc_interval(*rocedu.load_patients(), method="wald")
 
 
 def test_an_interval_with_no_width_says_so():
-    interval = rocedu.auc_interval([0, 0, 1, 1], [1, 2, 3, 4])
+    interval = rocedu.auc_interval([0, 0, 1, 1], [1, 2, 3, 4], method="delong")
     assert interval == (1, 1)
     assert "not certainty" in repr(interval)
     assert "not certainty" not in repr(rocedu.auc_interval(*rocedu.load_patients()))

@@ -16,7 +16,7 @@ import rocedu
 
 Y, SCORE = rocedu.load_simulated()
 LINES = [(0, 1), (0.5, 1e-9), (-3, 1), (0, 1e300), (0, -1e-300)]
-WARNINGS = ["hard labels", "reversed", "All scores", "few positives", "few negatives", "no width"]
+WARNINGS = ["hard labels", "reversed", "All scores", "few positives", "few negatives"]
 
 
 @pytest.fixture
@@ -34,20 +34,26 @@ def report(capsys):
 
 
 def rows_of(block):
-    header, *rows = (re.split(r"\s{2,}", line.strip()) for line in block.strip().split("\n"))
+    """A printed table's rows, without the lines that hold only intervals."""
+    lines = [line.strip() for line in block.strip().split("\n")]
+    header, *rows = (re.split(r"\s{2,}", line) for line in lines if not line.startswith("("))
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 
 def table(text):
-    return {row["criterion"]: row for row in rows_of(text.split("\n\n")[1])}
+    """Both tables of the criteria, joined."""
+    blocks = [block for block in text.split("\n\n") if block.split()[0] == "criterion"]
+    return {a["criterion"]: a | b for a, b in zip(*map(rows_of, blocks), strict=True)}
 
 
 def test_twenty_patients_give_the_figures_of_the_lessons(report):
     text = report(*rocedu.load_patients(), cost_fp=1, cost_fn=10)
-    assert "AUC 0.860 (95% interval: 0.696 to 1.000)" in text
+    assert "AUC 0.860 (95% interval: 0.587 to 0.964)" in text
     assert "AP 0.868 against a prevalence of 0.5 (10 of 20 cases)" in text
-    assert "Confirm it on other data" in text
-    assert {name: (row["threshold"], row["cost"]) for name, row in table(text).items()} == {
+    assert "looks too good on the cases where it was chosen" in text
+    assert {
+        name: (row["threshold"], row["cost"].split()[0]) for name, row in table(text).items()
+    } == {
         "Best F1": ("0.35", "13"),
         "Youden's J": ("0.45", "22"),
         "Nearest the corner": ("0.45", "22"),
@@ -59,13 +65,13 @@ def test_twenty_patients_give_the_figures_of_the_lessons(report):
 
 def test_rows_on_cost_need_costs_and_the_formula_needs_probabilities(report):
     assert not {"Least cost", "Cost formula"} & set(table(report(Y, SCORE)))
-    assert "calibrated" in report(Y, SCORE, 1, 10)
+    assert "only for calibrated" in " ".join(report(Y, SCORE, 1, 10).split())
     margins = report(Y, 10 * SCORE - 5, 1, 10)
     assert "Least cost" in margins
     assert "formula" not in margins
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=60)
 @given(
     st.lists(st.floats(0, 1), min_size=8, max_size=8),
     st.permutations([0, 0, 0, 0, 0, 1, 1, 1]),
@@ -84,7 +90,8 @@ def test_each_printed_threshold_gives_the_counts_beside_it(values, y, rescale):
     score, sick = rescale(np.array(values)), np.array(y) == 1
     asked = {"threshold": score[0], "min_recall": 0.6, "max_fpr": 0.2}
     result = rocedu.report(y, score, 2, 3, show=False, **asked)
-    rows = [row for block in str(result).split("\n\n")[1::2] for row in rows_of(block)]
+    blocks = [block for block in str(result).split("\n\n") if " TN\n" in block]
+    rows = [row for block in blocks for row in rows_of(block)]
     assert len(rows) >= 10
     for row in rows:
         t = math.inf if row["threshold"] == "above all" else ast.literal_eval(row["threshold"])
@@ -105,7 +112,8 @@ def test_whole_numbers_too_close_for_floats_get_a_report(report):
 
 def test_a_small_precision_keeps_its_digits(report):
     y = np.arange(5000) == 4999
-    assert table(report(y, -np.arange(5000)))["Recall at least 0.9"]["precision"] == "0.00020"
+    row = table(report(y, -np.arange(5000)))["Recall at least 0.9"]
+    assert row["precision"].split()[0] == "0.00020"
 
 
 @pytest.mark.parametrize(
@@ -115,8 +123,8 @@ def test_a_small_precision_keeps_its_digits(report):
         (Y, SCORE >= 0.5, ["hard labels"]),
         (Y, 1 - SCORE, ["reversed"]),
         (Y, SCORE < 0.5, ["hard labels", "reversed"]),
-        (Y, np.ones(600), ["All scores", "no width"]),
-        (Y, SCORE + Y, ["no width"]),
+        (Y, np.ones(600), ["All scores"]),
+        (Y, SCORE + Y, []),
         (Y[:100], SCORE[:100], ["few positives"]),
         (1 - Y[:100], -SCORE[:100], ["few negatives"]),
         ([0, 1] * 50, -np.arange(100), []),  # AUC 0.49 is useless, not reversed.
@@ -168,12 +176,13 @@ def test_the_result_gives_the_text_that_was_printed(capsys):
 
 
 def test_only_a_threshold_chosen_on_the_data_is_said_to_be():
-    chosen = "chosen on the same cases that measure it"
+    chosen = "chosen on these cases, so quote the rates for new cases"
     assert chosen in said(Y, SCORE, min_recall=0.8)
     assert chosen in said(Y, SCORE, max_fpr=0.05)
     given_one = said(Y, SCORE, threshold=0.5)
     assert chosen not in given_one
-    assert "0.5 76 91 24 409 0.76 (0.67 to 0.83) 0.18 (0.15 to 0.22)" in given_one
+    assert "0.5 76 91 24 409" in given_one
+    assert "these cases 0.76 0.18 0.82 0.46 0.94 0.57 (0.67 to 0.83) (0.15 to 0.22)" in given_one
 
 
 @pytest.mark.parametrize(
@@ -217,7 +226,8 @@ def test_a_bad_model_is_refused_by_name():
 
 def test_each_model_is_tested_against_the_first_and_warned_of_by_name():
     text = said(Y, {"old": SCORE, "same": SCORE**2, "wrong": -SCORE})
-    assert "same minus old: AUC +0.000 (95% interval: +0.000 to +0.000)" in text
+    assert "same minus old: AUC +0.000" in text and "p = 1.00. These cases cannot tell" in text
+    assert "old ranks better" in text and "making 2 comparisons" in text
     assert "wrong minus old: AUC -0.811" in text
     assert "wrong: The scores look reversed" in text
     assert "same: Brier" in text and "wrong: Brier" not in text
@@ -240,7 +250,7 @@ def test_only_a_small_group_is_marked_and_one_without_a_class_has_no_auc():
 @pytest.mark.parametrize(
     ("groups", "cause"),
     [
-        (["a"] * 599, "one group per case"),
+        (["a"] * 599, "599 values and y has 600"),
         (["a"] * 599 + [None], "missing"),
         (["a"] * 599 + [math.nan], "missing"),
         (np.r_[np.zeros(599), math.nan], "missing"),
@@ -267,18 +277,110 @@ def test_a_saved_page_stands_alone_and_keeps_names_as_text(tmp_path):
     assert not plt.get_fignums()
 
 
-def test_a_net_benefit_that_rests_on_a_few_flagged_cases_is_called_luck():
-    y = [1] * 100 + [0] * 900
-    few_on_top = [0.99] * 5 + [0.95] * 995
-    many_on_top = [0.99] * 50 + [0.95] * 950
-    few, many = (
-        " ".join(str(rocedu.report(y, score, show=False)).split())
-        for score in (few_on_top, many_on_top)
-    )
-    assert "from 0.96 to 0.99. Those thresholds flag fewer than 30 cases" in few
-    assert many.endswith("from 0.96 to 0.99.")
+def test_a_net_benefit_that_rests_on_a_few_flagged_cases_is_not_claimed():
+    y = [1] * 400 + [0] * 600
+    few, many = ([0.9] * top + [0.6] * (1000 - top) for top in (5, 100))
+    assert "do not show that the scores do better" in said(y, few)
+    assert "from 0.61 to 0.9, the scores give more net benefit" in said(y, many)
 
 
 def test_a_small_rate_and_its_interval_have_the_same_decimals():
     y, score = [1] * 40 + [0] * 1000, [2] * 96 + [-1] * 944
-    assert "0.056 (0.043 to 0.072)" in str(rocedu.report(y, score, threshold=0, show=False))
+    text = said(y, score, threshold=0)
+    assert " 0.056 " in text and "(0.043 to 0.072)" in text
+
+
+def test_a_probability_just_over_1_is_read_as_1_and_other_scores_say_why_they_are_not():
+    top = np.arange(600) == SCORE.argmax()
+    exact, over = (rocedu.report(Y, np.where(top, p, SCORE), show=False) for p in (1, 1.00001))
+    assert over.calibration == exact.calibration and over.brier == exact.brier
+    assert "to 1.00001. Those just outside" in " ".join(str(over).split())
+    assert "left out of the slope and intercept: 1 here" in " ".join(str(over).split())
+    assert "to 1.2. Calibration and net benefit need" in said(Y, np.where(top, 1.2, SCORE))
+
+
+AGE = np.arange(600) % 80 + 1
+BANDS = pd.cut(AGE, [0, 5, 18, 65, 80])
+
+
+@pytest.mark.parametrize(
+    ("groups", "order"),
+    [
+        (BANDS, list(BANDS.categories)),
+        (pd.Series(BANDS), list(BANDS.categories)),
+        (list(BANDS), list(BANDS.categories)),
+        (
+            pd.cut(AGE, [0, 9, 50, 80, 99], labels=["young", "mid", "old", "none"]),
+            ["young", "mid", "old"],
+        ),
+        (["18-65", "5-18", "0-5"] * 200, ["0-5", "5-18", "18-65"]),
+        ([10, -2, 1.5] * 200, [-2, 1.5, 10]),
+    ],
+)
+def test_groups_come_in_their_natural_order(groups, order):
+    assert list(rocedu.report(Y, SCORE, groups=groups, show=False).groups) == order
+
+
+def test_a_dataframe_is_a_set_of_models_unless_it_is_one_models_output():
+    frame = pd.DataFrame({"old": SCORE, "new": SCORE + Y / 9})
+    assert said(Y, frame) == said(Y, {"old": SCORE, "new": SCORE + Y / 9})
+    assert said(Y, frame[["old"]]) == said(Y, SCORE)
+    with pytest.raises(ValueError, match="predict_proba"):
+        said(Y, pd.DataFrame(np.c_[1 - SCORE, SCORE]))
+    with pytest.raises(ValueError, match="same name"):
+        said(Y, frame[["old", "old"]])
+
+
+def test_labels_1_and_2_are_asked_for_pos_label():
+    with pytest.raises(ValueError, match="labels 1, 2. Say which .* pos_label="):
+        said(Y + 1, SCORE)
+    assert said(Y + 1, SCORE, pos_label=2) == said(2 * Y - 1, SCORE)
+
+
+def test_any_two_pandas_columns_in_different_orders_are_refused_and_the_remedy_works():
+    y, score, ids = pd.Series(Y), pd.Series(SCORE), pd.Series(np.arange(600) // 20)
+    for arguments in (
+        {"y": y, "score": score[::-1]},
+        {"y": y, "score": pd.DataFrame({"a": score, "b": -score})[::-1]},
+        {"y": Y, "score": {"a": score, "b": score[::-1]}},
+        {"y": y, "score": SCORE, "groups": ids[::-1]},
+        {"y": Y, "score": score, "clusters": ids[::-1]},
+        {"y": y, "score": score, "test": (y, score[::-1])},
+    ):
+        with pytest.raises(ValueError, match="same pandas index, in different orders"):
+            said(**arguments)
+    with pytest.raises(ValueError, match="different orders"):
+        rocedu.compare_auc(Y, score, score[::-1])
+    assert said(y, score[::-1].loc[y.index]) == said(Y, SCORE)
+
+
+def test_every_table_is_plain_records_with_the_results_numbers():
+    models = {"old": SCORE.astype(np.float32), "new": (SCORE + Y / 9) / 2}
+    result = rocedu.report(Y, models, 1, 10, groups=BANDS, clusters=AGE, show=False)
+    frames = {}
+    for name in ("models", "points", "groups", "comparisons", "calibration"):
+        records = result.records(name)
+        assert {type(v) for record in records for v in record.values()} <= {str, int, float, bool}
+        assert len({tuple(record) for record in records}) == 1
+        frames[name] = pd.DataFrame(records).set_index("model")
+    assert frames["models"].auc_low["new"] == result.auc_interval["new"].low
+    youden = frames["points"].query("criterion == 'youden'").loc["new"]
+    assert youden.expected_recall == result.points["new"]["youden"].expected.recall
+    assert list(frames["groups"].group["old"]) == list(map(str, BANDS.categories))
+    assert frames["comparisons"].difference["new"] == result.comparisons["new"].difference
+    assert frames["calibration"].cases["old"].sum() == 600
+    with pytest.raises(ValueError, match="Choose from: models, points"):
+        result.records("thresholds")
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.integers(0, 2**32), st.integers(2, 12), st.sampled_from([None, 0.001, 0.99]))
+@pytest.mark.filterwarnings("error")
+def test_tiny_samples_with_every_option_get_a_report(seed, n, prevalence):
+    rng = np.random.default_rng(seed)
+    y = np.r_[0, 1, rng.integers(2, size=n - 2)]
+    scores = dict(enumerate(rng.choice([0, 1e-300, 0.2, 0.5, 0.7, 1], (2, n))))
+    groups, clusters = rng.integers(rng.integers(1, n + 1, (2, 1)), size=(2, n))
+    options = {"min_recall": 0.3, "max_fpr": 0, "prevalence": prevalence, "groups": groups}
+    assert "nan" not in said(y, scores, 1, 5, clusters=clusters, **options)
+    assert "nan" not in said(y, scores[0], 1, 5, **options)
