@@ -137,7 +137,7 @@ def of_point(models: Models, key: str, options: Options) -> list[Table]:
         (heading, [_value(stage, name, with_interval) for stage, with_interval in rows])
         for name, heading in _headings(options).items()
     ]
-    return [Table(counts), Table([(_("on"), labels), *rates])]
+    return [Table(counts), Table([(_("measured on"), labels), *rates])]
 
 
 def of_groups(model: Model, options: Options) -> Table:

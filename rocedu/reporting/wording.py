@@ -286,12 +286,12 @@ def _probabilities(name: object, model: Model, options: Options) -> list[Note]:
 
 def _fit(found: Calibration) -> Iterator[str]:
     if found.slope_interval:
-        text = _("The slope is {value} (95% interval: {ends}), and should be 1.")
+        text = _("The slope is {value} (95% interval: {ends}); the ideal is 1.")
         yield text.format(value=number(found.slope), ends=ends(found.slope_interval, 2))
     else:
         yield _("There is no slope: too few positives and negatives have overlapping scores.")
     if found.intercept_interval:
-        text = _("The intercept is {value} (95% interval: {ends}), and should be 0.")
+        text = _("The intercept is {value} (95% interval: {ends}); the ideal is 0.")
         yield text.format(value=number(found.intercept), ends=ends(found.intercept_interval, 2))
     if found.left_out:
         text = _("Scores of exactly 0 or 1 are left out of the slope and intercept: {n} here.")

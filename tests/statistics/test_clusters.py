@@ -67,7 +67,7 @@ def test_the_intervals_cover_the_truth_where_plain_ones_do_not(patients, alike, 
         noise = rng.normal(0, alike**0.5, patients)[ids] + rng.normal(0, (1 - alike) ** 0.5, len(y))
         cases = {"y": y, "score": risk(shift * y + noise), "threshold": risk(cut)}
         low, high = np.transpose([intervals(report(**cases, clusters=c)) for c in (ids, None)])
-        held.append((low.T <= truth) & (high.T >= truth))
+        held.append((truth >= low.T) & (truth <= high.T))
     clustered, plain = np.mean(held, axis=0)
     print(clustered, plain)
     assert clustered.min() >= 0.91  # Over 300 runs, 0.95 varies by 0.013.
