@@ -77,10 +77,11 @@ def own(course: Path) -> dict[str, Definition]:
     for path in sorted(course.glob("exercises/[!.]*.py")):
         data = path.read_bytes()
         # An nbgrader course may have had such a folder already, for files that are not for us.
-        if path.stem in lessons() or (course / "source" / path.stem).is_dir():
-            found += _load(path.stem, path, data) if b"rocteach" in data else []
-        elif b"rocteach" in data:
+        if b"rocteach" not in data and b"Exercise(" not in data:
+            continue
+        if path.stem not in lessons():
             raise UserError(f"{path} must be named after its lesson: {', '.join(lessons())}.")
+        found += _load(path.stem, path, data)
     return _by_name(found)
 
 

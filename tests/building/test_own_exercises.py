@@ -205,6 +205,7 @@ def test_an_entry_takes_the_place_of_ours_in_its_course_alone(plain):
         ("else 0", "else 0 if len(y) < 12 else float('nan')", "nan on a hidden case"),
         ("NO_ROOT(without_root)", "NO_ROOT", "No visible case .* 'no square root'"),
         ("], HINTS)", "], 'One hint.')", "must be a list"),
+        ("from rocteach.exercises import", "#", "NameError: name 'Mistake'"),
         ("MATTHEWS = ", "", "a variable of its own"),
         ("Exercise(matthews_at", "Exercise(without_root", "no cell .* has `def without_root"),
     ],
