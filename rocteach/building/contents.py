@@ -13,27 +13,18 @@ from nbformat import NotebookNode
 import rocedu
 from rocedu import i18n, predictions
 from rocedu.checking.specs import Spec
-from rocedu.data import DATASETS
-from rocteach import material
 from rocteach.building import catalogues
+from rocteach.building.data import data_files
 from rocteach.building.master import code_of
-from rocteach.errors import UserError
 from rocteach.exercises.export import checks_text
 from rocteach.exercises.lookup import definitions
-from rocteach.lessons import lessons
 from rocteach.questions.bank import SITTINGS
-
-MOST_DATA = 5_000_000  # bytes in one data file
 
 _PACKAGE = Path(rocedu.__file__).parent
 _QUIZ_MODULES = ("__init__", "formatting", "i18n", "markup", "style")
-# About 3 KB together. Simulators fall back on them, so every lesson has them.
-_ALWAYS_CARRIED = ("patients.csv", "two_models.csv", "simulated.csv", "README.md")
 
 _CHECKED = re.compile(r"""\brocedu\.(?:check|hint)\(\s*["']?(\w+)""")
 _PREDICTED = re.compile(r"""\brocedu\.predict\(\s*["'](\w+)""")
-_OPENED = re.compile(r"""\bdata_path\(\s*["']([^"'/\\]+)["']""")
-_NEEDS_MAMMOGRAPHY = re.compile(r"\b(load_mammography|price_of_recall)\b")
 
 
 def contents(nb: NotebookNode, course: Path) -> dict[str, bytes]:
@@ -97,29 +88,3 @@ def _texts(value: Any) -> Iterator[str]:
     elif isinstance(value, list | tuple):
         for item in value:
             yield from _texts(item)
-
-
-def data_files(nb: NotebookNode, course: Path) -> dict[str, Path]:
-    """The data that the notebook carries, by name. The course's own files come before ours."""
-    lesson, code = nb.metadata.rocedu.lesson, code_of(nb)
-    files = {name: DATASETS / name for name in (*_ALWAYS_CARRIED, *_OPENED.findall(code))}
-    if _NEEDS_MAMMOGRAPHY.search(code):
-        files["mammography.csv"] = DATASETS / "mammography.csv"
-    if ours := lessons().get(lesson):
-        files |= {path.name: path for path in ours.data}
-    for path in material.course_data_files(course, lesson):
-        if path.name not in files:
-            raise UserError(
-                f"{lesson} does not use {path}. Give it the name of the file that it replaces "
-                f'({", ".join(files)}), or read it with rocedu.data_path("{path.name}").'
-            )
-        files[path.name] = path
-    for name, path in files.items():
-        if not path.is_file():
-            raise UserError(
-                f"{lesson} reads {name}. In a course, put it in data/{lesson}/. In a lesson's own "
-                "folder, list it under `data` in the front matter of lesson.md."
-            )
-        if path.stat().st_size > MOST_DATA:
-            raise UserError(f"{path} is over {MOST_DATA // 10**6} MB, too large for a notebook.")
-    return files

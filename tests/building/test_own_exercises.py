@@ -22,6 +22,7 @@ from tests.handins.made_up import Notebook, nbgrader_cell
 
 ANSWER, ENTRY, _COMMANDS, ODDS = examples("exercises")
 NAME = "matthews_at"
+PATIENTS = "patient,score,sick\nA,0.7,1\nB,0.1,0\n"
 # Each student's answer, and the points that it earns of 4.
 ANSWERS = {
     "right": (ANSWER, 4),
@@ -162,7 +163,7 @@ def test_the_digest_changes_with_the_lessons_own_entry_and_data_alone(course):
     write_entry(course, ENTRY.replace("else 0", "else 1"))
     second = digest()
     (course / "data" / "stage1").mkdir(parents=True)
-    (course / "data" / "stage1" / "patients.csv").write_text("id,score,sick\n", encoding="utf-8")
+    (course / "data" / "stage1" / "patients.csv").write_text(PATIENTS, encoding="utf-8")
     assert len({first, second, digest()}) == 3
 
 
@@ -250,17 +251,33 @@ def test_a_file_of_exercises_must_be_named_after_a_lesson(plain):
 def test_a_courses_data_goes_into_the_release_only_if_the_lesson_reads_it(plain):
     folder = plain / "data" / "stage1"
     folder.mkdir(parents=True)
-    (folder / "patients.csv").write_text("replaced", encoding="utf-8")
+    (folder / "patients.csv").write_bytes(PATIENTS.encode())
     (folder / "ours.csv").write_text("added", encoding="utf-8")
     with pytest.raises(UserError, match="stage1 does not use .*ours.csv"):
         released(plain)
     add_cell(plain, v4.new_code_cell('rocedu.data_path("ours.csv"), rocedu.load_mammography()'))
     packed = unpack(json.dumps(released(plain)))
-    assert packed["rocedu/datasets/patients.csv"] == b"replaced"
+    assert packed["rocedu/datasets/patients.csv"] == PATIENTS.encode()
     assert packed["rocedu/datasets/ours.csv"] == b"added"
     assert "rocedu/datasets/mammography.csv" in packed
     (folder / "ours.csv").unlink()
     with pytest.raises(UserError, match="stage1 reads ours.csv"):
+        released(plain)
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        (PATIENTS.replace(",", ";"), "its first line is not"),
+        (f"My patients\n{PATIENTS}", "its first line is not"),
+        (PATIENTS.replace("0.7", '"0,7"'), "could not convert string '0,7'"),
+        (PATIENTS.replace(",0\n", ",2\n"), "must hold 0 and 1"),
+    ],
+)
+def test_data_that_the_lesson_could_not_load_is_refused(plain, text, says):
+    (plain / "data" / "stage1").mkdir(parents=True)
+    (plain / "data" / "stage1" / "patients.csv").write_text(text, encoding="utf-8")
+    with pytest.raises(UserError, match=says):
         released(plain)
 
 
@@ -283,7 +300,7 @@ def test_a_master_is_run_on_the_courses_data_and_again_only_when_that_changes(pl
     data.parent.mkdir(parents=True)
     kept = plain / ".rocteach" / "solved" / "stage1.ipynb"
     for score in ("0.7", "0.8"):
-        data.write_text(f"id,score,sick\nA,{score},1\nB,0.1,0\n", encoding="utf-8")
+        data.write_text(PATIENTS.replace("0.7", score), encoding="utf-8")
         assert solved(master, plain).cells[-1].outputs[0].text == f"[{score} 0.1]\n"
     written = kept.stat().st_mtime_ns
     solved(master, plain)
