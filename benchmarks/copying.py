@@ -1,13 +1,12 @@
 """Count whom the class report lists as alike: in honest classes, and among planted copies.
 
-python benchmarks/copying.py [--size N] [--classes N] [--seed N] [--page FOLDER]
+python benchmarks/copying.py [--size N] [--classes N] [--seed N] [--page FOLDER] [--only NAME]
 
 The classes are made up: see made_up_class.py.
 """
 
 import argparse
 import random
-import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
@@ -62,17 +61,10 @@ def listed(found: Copying) -> dict[str, list[list[str]]]:
 
 
 def count_honest(assignment: str, classes: list[list[Work]]) -> None:
-    counts, reading, comparing = [], 0.0, 0.0
-    for works in classes:
-        start = time.process_time()
-        results = results_of(assignment, works)
-        middle = time.process_time()
-        counts.append(listed(find_copying(results)))
-        reading, comparing = reading + middle - start, comparing + time.process_time() - middle
+    counts = [listed(find_copying(results_of(assignment, works))) for works in classes]
     for part in dict.fromkeys(part for _, part, _ in COPIES[assignment]):
         students = [len({label for entry in each[part] for label in entry}) for each in counts]
         print(f"  {part}: {sum(students)} in all; class by class: {' '.join(map(str, students))}")
-    print(f"  comparing takes {comparing / reading:.2f} of the time of making and reading them")
 
 
 def count_planted(assignment: str, classes: list[list[Work]], page: Path | None) -> None:
@@ -101,9 +93,10 @@ def main() -> None:
     parser.add_argument("--classes", type=int, default=5)
     parser.add_argument("--seed", type=int, default=1000, help="of the first class")
     parser.add_argument("--page", type=Path, help="a folder for the last class's reports")
+    parser.add_argument("--only", choices=COPIES, help="one of the two assignments")
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + options.classes)
-    for assignment in COPIES:
+    for assignment in [options.only] if options.only else COPIES:
         classes = [honest_class(assignment, options.size, seed) for seed in seeds]
         print(f"{assignment}, {options.classes} classes of {options.size}. Honest students listed:")
         count_honest(assignment, classes)

@@ -14,7 +14,7 @@ from benchmarks.made_up_class import (
     Work,
     honest_class,
     master_of,
-    notebook_of,
+    quiz_of,
     results_of,
     reworded,
 )
@@ -150,7 +150,7 @@ def test_the_report_shows_the_evidence_as_text_and_changes_no_mark(classroom, vi
 @pytest.mark.slow
 def test_a_copied_quiz_is_in_the_report(classroom):
     typed = {who: key_for(who) for who in ("ana", "chen", "emil")} | {"ben": key_for("ana")}
-    files = {f"{w}/x.ipynb": notebook_of("quiz", Work((w,), answers=a)) for w, a in typed.items()}
+    files = {f"{w}/x.ipynb": quiz_of("quiz", Work((w,), answers=a)) for w, a in typed.items()}
     classroom.grade("quiz", classroom.hand_in(files))
     said = text_of(classroom.output("quiz-report.html").read_bytes(), "#copying summary")
     assert said.startswith("ben:") and said.endswith("fit the numbers of ana")
