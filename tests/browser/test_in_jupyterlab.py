@@ -132,39 +132,58 @@ def test_dragging_ends_on_the_right_numbers_and_leaves_a_twin_alone(lab):
         expect(twin.get_by_role("status")).to_contain_text("threshold 0.50")
 
 
-def test_slider_and_button_are_reached_without_a_mouse(lab):
+@pytest.fixture(scope="class")
+def staircase(lab):
     with lab.open(jupyterlab.notebook_of(["import rocedu; rocedu.simulators.staircase()"])) as page:
         jupyterlab.command(page, "notebook:run-all-cells")
         simulator = jupyterlab.simulators(page)
         expect(simulator.get_by_role("slider")).to_be_visible()
+        yield simulator
+
+
+class TestOneSimulator:
+    """These share a page, since opening JupyterLab costs more than any of them."""
+
+    def test_slider_and_button_are_reached_without_a_mouse(self, staircase):
+        page = staircase.page
         page.locator(".jp-Notebook .jp-Cell").first.focus()
         for control, key in [("slider", "ArrowRight"), ("button", "Enter")]:
             for _ in range(20):
                 page.keyboard.press("Tab")
-                if simulator.get_by_role(control).evaluate("e => e == document.activeElement"):
+                if staircase.get_by_role(control).evaluate("e => e == document.activeElement"):
                     break
-            expect(simulator.get_by_role(control)).to_be_focused()
-            press(simulator, key)
-        expect(simulator.get_by_role("status")).to_contain_text("0.90 is sick")
+            expect(staircase.get_by_role(control)).to_be_focused()
+            press(staircase, key)
+        expect(staircase.get_by_role("status")).to_contain_text("0.90 is sick")
 
-
-def test_the_picture_is_the_same_in_the_dark_theme(lab):
-    with lab.open(jupyterlab.notebook_of(["import rocedu; rocedu.simulators.staircase()"])) as page:
-        jupyterlab.command(page, "notebook:run-all-cells")
-        simulator = jupyterlab.simulators(page)
-        expect(simulator.get_by_role("slider")).to_be_visible()
-
+    def test_the_picture_is_the_same_in_the_dark_theme(self, staircase):
         def share_of_paper() -> float:
-            shot = Image.open(io.BytesIO(simulator.locator(".widget-gridbox").screenshot()))
+            shot = Image.open(io.BytesIO(staircase.locator(".widget-gridbox").screenshot()))
             return np.mean(np.asarray(shot.convert("RGB")) == ImageColor.getrgb(style.PAPER))
 
-        light = share_of_paper()
+        page, light = staircase.page, share_of_paper()
         jupyterlab.command(page, "apputils:change-theme", theme="JupyterLab Dark")
         expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
         expect(page.locator("#jupyterlab-splash")).to_have_count(0)
         assert share_of_paper() == pytest.approx(light, abs=0.04)
         ink = "rgb({}, {}, {})".format(*ImageColor.getrgb(style.INK))
-        expect(simulator.get_by_role("status")).to_have_css("color", ink)
+        expect(staircase.get_by_role("status")).to_have_css("color", ink)
+
+    @pytest.mark.parametrize("width", [683, 600])
+    def test_a_narrow_window_leaves_a_track_to_drag_and_text_to_read(self, staircase, width):
+        page = staircase.page
+        page.set_viewport_size({"width": width, "height": 900})
+        page.wait_for_function(
+            "w => jupyterapp.shell.currentWidget.node.offsetWidth <= w", arg=width
+        )
+        page.evaluate(
+            "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+        )
+        assert staircase.locator(".noUi-base").bounding_box()["width"] >= 100
+        heights = staircase.locator("text").evaluate_all(
+            "texts => texts.filter(t => t.textContent).map(t => t.getBoundingClientRect().height)"
+        )
+        assert min(heights) >= 7
 
 
 def test_a_new_student_gets_through_by_following_the_instructions(lab):
@@ -210,17 +229,3 @@ def test_a_simulator_without_its_kernel_is_a_still_picture_that_says_so(lab):
         expect(advice).to_be_visible()
         expect(page.get_by_text("model not found")).to_be_hidden()
         page.wait_for_function(jupyterlab.CONNECTED)
-
-
-@pytest.mark.parametrize("width", [683, 600])
-def test_a_narrow_window_leaves_a_track_to_drag_and_text_to_read(lab, width):
-    with lab.open(jupyterlab.notebook_of(["import rocedu; rocedu.simulators.staircase()"])) as page:
-        page.set_viewport_size({"width": width, "height": 900})
-        jupyterlab.command(page, "notebook:run-all-cells")
-        simulator = jupyterlab.simulators(page)
-        expect(simulator.get_by_role("slider")).to_be_visible()
-        assert simulator.locator(".noUi-base").bounding_box()["width"] >= 100
-        heights = simulator.locator("text").evaluate_all(
-            "texts => texts.filter(t => t.textContent).map(t => t.getBoundingClientRect().height)"
-        )
-        assert min(heights) >= 7
