@@ -2,16 +2,17 @@
 
     python benchmarks/simulators.py [--moves 30]
 
-Needs Playwright and Chromium. Every figure is a median, from one run.
+Needs Playwright and Chromium. Every figure is a median, from one run. The contenders are open
+at the same time and take turns, one move each, so that other load falls on all of them alike.
 """
 
 import argparse
-import json
-import statistics
 import sys
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
+import numpy as np
 from playwright.sync_api import Page
 from rich.console import Console
 from rich.table import Table
@@ -61,16 +62,19 @@ def panels(t):
 """
 
 # Setting the value runs the same callbacks as a move, and sends the same picture.
-KERNEL_TIMES = """
+KERNEL_TIME = """
 import time
-times = []
-for i in range({moves}):
-    time.sleep(0.05)
-    start = time.thread_time()
-    slider.value = (10 + i % 40) / 100
-    times.append(1000 * (time.thread_time() - start))
-print("times", times)
+start = time.thread_time()
+slider.value = {value}
+milliseconds = 1000 * (time.thread_time() - start)
 """
+
+RUN = """async code => {
+    const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+    const request = {code, user_expressions: {time: "milliseconds"}, store_history: false};
+    const reply = await kernel.requestExecute(request).done;
+    return Number(reply.content.user_expressions.time.data["text/plain"]);
+}"""
 
 # From the key press until the frame that holds the new picture has been painted.
 PAINT_TIME = """async ([handle, key]) => {
@@ -96,28 +100,36 @@ SENT_SO_FAR = """() => {
 }"""
 
 
-def measure(lab: jupyterlab.Lab, data: str, code: str, moves: int) -> tuple[float, float, float]:
-    """Milliseconds from slider to paint, milliseconds in the kernel, and KB sent, per move."""
-    cells = [f"import rocedu\n{data}\n{code}", KERNEL_TIMES.format(moves=moves)]
-    with lab.open(jupyterlab.notebook_of(cells)) as page:
-        jupyterlab.command(page, "notebook:run-all-cells")
-        printed = page.locator(".jp-OutputArea-output", has_text="times [").inner_text()
-        kernel = statistics.median(json.loads(printed.removeprefix("times")))
-        paint, sent = zip(*_press_keys(page, moves), strict=True)
-    return statistics.median(paint), kernel, statistics.median(sent) / 1000
-
-
-def _press_keys(page: Page, moves: int) -> list[tuple[float, int]]:
-    handle = page.locator(".noUi-handle").element_handle()
-    handle.evaluate("handle => handle.scrollIntoView()")
-    page.wait_for_timeout(1000)
+def start(page: Page) -> None:
+    jupyterlab.command(page, "notebook:run-all-cells")
+    page.locator(".noUi-handle").evaluate("handle => handle.scrollIntoView()")
     page.evaluate(SENT_SO_FAR)
-    results = []
-    for i in range(moves):
-        elapsed = page.evaluate(PAINT_TIME, [handle, "ArrowLeft" if i % 2 else "ArrowRight"])
-        page.wait_for_timeout(200)  # one move must not queue behind the last
-        results.append((elapsed, page.evaluate("[sent, sent = 0][0]")))
-    return results
+
+
+def move(page: Page, number: int) -> tuple[float, float, float]:
+    """Milliseconds from slider to paint, milliseconds in the kernel, and KB sent."""
+    page.bring_to_front()
+    page.wait_for_timeout(200)  # One move must not queue behind the last.
+    page.evaluate("sent = 0")
+    handle = page.locator(".noUi-handle").element_handle()
+    paint = page.evaluate(PAINT_TIME, [handle, "ArrowLeft" if number % 2 else "ArrowRight"])
+    page.wait_for_timeout(200)
+    sent = page.evaluate("sent") / 1000
+    kernel = page.evaluate(RUN, KERNEL_TIME.format(value=(10 + 3 * number % 40) / 100))
+    page.wait_for_timeout(200)
+    return paint, kernel, sent
+
+
+def measure(lab: jupyterlab.Lab, cells: list[str], moves: int) -> list[list[float]]:
+    """For each cell, the medians of what `move` returns."""
+    with ExitStack() as stack:
+        pages = []
+        for cell in cells:
+            notebook = jupyterlab.notebook_of([f"import rocedu\n{cell}"])
+            pages.append(stack.enter_context(lab.open(notebook)))
+            start(pages[-1])
+        rounds = [[move(page, number) for page in pages] for number in range(moves)]
+    return np.median(rounds, axis=0).tolist()
 
 
 def main() -> None:
@@ -127,8 +139,8 @@ def main() -> None:
     if not jupyterlab.find_chromium():
         parser.error("there is no Chromium on PATH")
     with tempfile.TemporaryDirectory() as home, jupyterlab.running(Path(home)) as lab:
-        baseline = measure(lab, DATA["600"], INTERACT, moves)
-        small, large = (measure(lab, data, SIMULATOR, moves) for data in DATA.values())
+        cells = [f"{DATA['600']}\n{INTERACT}", *(f"{data}\n{SIMULATOR}" for data in DATA.values())]
+        baseline, small, large = measure(lab, cells, moves)
 
     table = Table("Per move", "Slider to paint (ms)", "Kernel CPU (ms)", "Sent (KB)")
     for name, figures in [
