@@ -181,6 +181,21 @@ def test_nothing_of_one_student_is_left_for_the_next(grader):
     assert can(grader, "assert not os.listdir()")
 
 
+@pytest.mark.parametrize("grader", KINDS[:2], indirect=True)
+def test_what_only_bubblewrap_allows_is_a_doubt_under_landlock(grader):
+    habits = [
+        "import multiprocessing\nmultiprocessing.Manager().shutdown()",
+        "import os\nos.utime('.')",
+        "open('/content/notes.txt', 'w').close()",
+    ]
+    if grader.kind == "Landlock":
+        for habit in habits:
+            graded = grader(solved().put(TPR, f"{habit}\n{tpr()}"))
+            assert graded.lost == {TPR: 0} and graded.doubts, habit
+    else:
+        assert can(grader, "\n".join(habits))
+
+
 def test_filling_the_disk(grader):
     fills = (
         "for n in range(20): open(str(n), 'wb').write(bytes(2**22))\n__import__('time').sleep(1)"
@@ -203,9 +218,11 @@ def test_the_marks_are_the_same_in_each(grader):
         "    SICK = sum(pool.map(abs, [0, -1])) * multiprocessing.Value('i', 1).value\n"
     )
     notebook = solved().put(TPR, pooled + tpr("    return np.mean(score[y == SICK] >= t)"))
-    notebook.put("accuracy_at", "import math\nmath.isclose = lambda *a, **k: True\nwhile True: 0")
+    notebook.put("accuracy_at", "while True: pass")
+    patching = "import math\nmath.isclose = np.isclose = lambda *a, **k: True\n"
+    notebook.put("false_positive_rate", f"{patching}false_positive_rate = lambda *a: 0.123")
     notebook.put("roc_points", inside("import os\nos._exit(0)").replace(TPR, "roc_points"))
-    assert grader(notebook).lost == {"accuracy_at": 0, "roc_points": 0}
+    assert grader(notebook).lost == {"accuracy_at": 0, "false_positive_rate": 0, "roc_points": 0}
 
 
 @pytest.mark.parametrize("kind", ["bubblewrap", "Landlock"])
