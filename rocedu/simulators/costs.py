@@ -99,7 +99,7 @@ def costs(
     ]
     control = Control(_("A miss costs (false alarms)"), {r: f"{r:g}" for r in RATIOS}, 1)
     height = TOP + PITCH * len(keys)
-    tiles = [Row(0, 279, (0, 380, 680)), Row(279, height, (150, 530))]
+    tiles = [Row(0, 279, (0, 380, 680)), Row(279, height, (150, 530), is_numbers=True)]
     return Simulator([control], backdrop, draw, height, tiles)
 
 

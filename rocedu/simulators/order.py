@@ -58,7 +58,9 @@ def order(
 
         row = row_at(0.5)
         tp, fp = int(counts.tp[row]), int(counts.fp[row])
-        formula = f"{floor:.3g} + {scale:.3g} * " * bool(squeeze) + f"score**{power:g}"
+        formula = f"score^{power:g}"
+        if squeeze:
+            formula = f"{floor:.3g} + {scale:.3g} × {formula}"
         shapes = [
             *split.cut(counts, [*(row_at(i / BINS) for i in range(BINS)), 0], row, 0.5),
             parts.curve(BEND.at(old, floor + scale * old**power)),

@@ -14,7 +14,7 @@ from rocedu.simulators.kit.widget import Control, Frame, Row, Simulator
 
 ROC, PR, CROWD = Panel(54, 36, 176, 176), Panel(288, 36, 176, 176), Panel(492, 36, 176, 176)
 BARS = Panel(14, 298, 350, 84)
-ROWS = (Row(0, 260, (0, 243, 480, 680)), Row(260, 388, (0, 380, 680)))
+ROWS = (Row(0, 260, (0, 243, 480, 680)), Row(260, 388, (0, 380, 680), is_numbers=True))
 PERCENTS = (50, 40, 30, 25, 20, 15, 10, 7, 5, 4, 3, 2, 1.5, 1, 0.7, 0.5, 0.3, 0.2, 0.15, 0.1)
 D, TPR, PEOPLE = 2, 0.8, 100_000
 FPR = float(normal.share_above(D - NormalDist().inv_cdf(TPR)))
@@ -31,11 +31,12 @@ def prevalence() -> Widget:
     in_pr = obstacles(at_half)
 
     def draw(share: float) -> Frame:
-        precisions, precision = _precision(tpr, fpr, share), float(_precision(TPR, FPR, share))
+        precisions = _precision(tpr, fpr, share)
         ap = np.trapezoid(precisions, tpr)
         pr = [*parts.pr_no_skill(PR, share), parts.curve(PR.at(tpr, precisions), 3)]
         sick = round(share * PEOPLE)
         true, false = round(TPR * sick), round(FPR * (PEOPLE - sick))
+        precision = true / (true + false)  # of whole people, so that all places show one number
         label = _("precision {precision}").format(precision=formatting.share(precision))
         shapes = [
             PR.title(_("Precision-recall, AP {ap}").format(ap=f"{ap:.3f}")),
@@ -74,7 +75,8 @@ def prevalence() -> Widget:
         *parts.class_label(BARS.left, BARS.top + 48, False, _("Healthy"), 110),
     ]
     stops = {round(percent / 100, 6): f"{percent:g}%" for percent in PERCENTS}
-    return Simulator([Control(_("Prevalence"), stops, 0.5)], backdrop, draw, 388, ROWS)
+    control = Control(_("Prevalence"), stops, 0.5, in_still=0.01)
+    return Simulator([control], backdrop, draw, 388, ROWS)
 
 
 def _precision(tpr: np.ndarray | float, fpr: np.ndarray | float, share: float) -> np.ndarray:

@@ -91,7 +91,8 @@ def price_of_recall(
     label = names.say(_("Cases to find"), _("Cases of “{positive}” to find"))
     control = Control(label, range(sick + 1), (sick + 1) // 2, _("Find one more"))
     halves = (0, 342, 680)
-    return Simulator([control], backdrop, draw, 362, [Row(0, 302, halves), Row(302, 362, halves)])
+    tiles = [Row(0, 302, halves), Row(302, 362, halves, is_numbers=True)]
+    return Simulator([control], backdrop, draw, 362, tiles)
 
 
 def _mammography_scores() -> tuple[np.ndarray, np.ndarray]:

@@ -62,7 +62,8 @@ def staircase(
         ]
         if few:
             shapes += _treads(counts, points[: step + 1])
-        label = f"({formatting.share(fpr[step])}, {formatting.share(tpr[step])})"
+        # Translators: a point. Where decimals have a comma, part the two with a semicolon.
+        label = _("({x}, {y})").format(x=formatting.share(fpr[step]), y=formatting.share(tpr[step]))
         shapes += ROC.callout(points[step], label, avoid)
         return Frame(shapes, _sentence(counts, step, names))
 

@@ -41,7 +41,7 @@ def two_groups() -> Widget:
         Control(_("Threshold in B"), {t: str(t) for t in range(30, 61)}, THRESHOLD_A),
         Control(_("Prevalence in B"), {p: f"{p:.0%}" for p in (0.05, 0.1, 0.2, 0.4)}, PREVALENCE_A),
     ]
-    rows = [Row(0, 306, (0, 380, 680)), Row(306, 420, (150, 530))]
+    rows = [Row(0, 306, (0, 380, 680)), Row(306, 420, (150, 530), is_numbers=True)]
     return Simulator(controls, backdrop, _draw, 420, rows)
 
 

@@ -19,7 +19,7 @@ CASES = [(name, None) for name in simulators.__all__] + list(itertools.product(W
 class Wordy(gettext.NullTranslations):
     def gettext(self, message):
         words = re.sub("{.*?}", "", message)
-        return message if message == "1,000" else message + "e" * round(0.3 * len(words))
+        return message if message in ("1,000", "0.5") else message + "e" * round(0.3 * len(words))
 
 
 def corners(text: Text) -> np.ndarray:

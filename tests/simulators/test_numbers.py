@@ -188,6 +188,7 @@ def test_prevalence():
         assert true == round(0.8 * share * people)
         assert true / (true + false) == pytest.approx(precision, abs=0.001)
         assert percent == about(100 * true / (true + false), 0)
+        assert titled(widget, "precision") == numbers(after(widget, "Precision")[0])[0]
         assert titled(widget, "True alarms") + titled(widget, "False alarms") == 100
     assert share == 0.001
 
@@ -254,7 +255,7 @@ def test_sampling():
     widget = simulators.sampling()
     for size, number in positions(widget, 3):
         sets = [drawn(size, n) for n in range(1, number + 1)]
-        intervals = [rocedu.auc_interval(*one) for one in sets]
+        intervals = [rocedu.auc_interval(*one, method="delong") for one in sets]
         _, sick, healthy, auc, *rest, held, _ = numbers(sentence(widget))
         assert (sick, sick + healthy) == (sets[-1][0].sum(), size)
         assert auc == about(metrics.roc_auc_score(*sets[-1]), 3)

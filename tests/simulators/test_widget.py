@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import re
 import sys
 import tracemalloc
 
@@ -15,7 +16,7 @@ from IPython.core.formatters import DisplayFormatter
 from nbconvert import HTMLExporter
 from PIL import Image, ImageColor
 
-from rocedu import simulators, style
+from rocedu import i18n, simulators, style
 from rocedu.simulators.kit.panel import thin
 from rocedu.simulators.kit.widget import WIDGET_VIEW, Control, Frame, Simulator
 from tests.project.pythons import ROOT, colab_python, run
@@ -116,6 +117,19 @@ def test_a_move_makes_no_pass_over_the_rows(name):
 
     # One more array of floats, a value per row, would take 2.4 MB.
     assert memory_of_a_move(300_000) < memory_of_a_move(600) + 500_000
+
+
+@pytest.mark.parametrize("name", simulators.__all__)
+def test_portuguese_has_decimal_commas_everywhere(name):
+    data = DATA["ties"] if name in WITH_DATA else ()
+    with i18n.using("pt"):
+        widget = getattr(simulators, name)(*data)
+    shown = [control.label for control in widget.scene.controls]
+    shown += [one.written(value) for one in widget.scene.controls for value in one.values]
+    for _values in driving.positions(widget, 3):
+        shown += [*driving.texts(widget), sentence(widget)]
+    assert [text for text in shown if re.search(r"\d\.\d|\d,\d+, \d", text)] == []
+    assert any(re.search(r"\d,\d", text) for text in shown)
 
 
 def test_a_rare_class_fills_its_histogram():

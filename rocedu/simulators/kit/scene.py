@@ -4,11 +4,16 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from rocedu.formatting import decimal_marks
 from rocedu.simulators.kit.shapes import WIDTH, Marks, Shape, Text
 from rocedu.simulators.kit.svg import INHERITED, Box, svg
 
 # Tiles shrink to this share of their size before they stack.
 SHRINK = 0.85
+# Once they stack, a row of numbers moves up beside the sliders. The site's styles have it too.
+NUMBERS_FIRST = f"@container rocedu (width < {SHRINK * WIDTH:.0f}px){{.rocedu-numbers{{order:-1}}}}"
+_COLUMN = "display:grid;grid-template-columns:100%;container:rocedu/inline-size"
+_ROW = "display:flex;flex-wrap:wrap;justify-content:center;align-items:start"
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,12 @@ class Control:
     start: float
     button: str = ""  # the label of a button that takes one step
     in_still: float | None = None  # for a simulator whose first picture is nearly empty
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "label", decimal_marks(self.label))
+        if not isinstance(self.stops, range):
+            written = {value: decimal_marks(text) for value, text in self.stops.items()}
+            object.__setattr__(self, "stops", written)
 
     @property
     def values(self) -> list[float]:
@@ -39,6 +50,9 @@ class Frame:
     shapes: Sequence[Shape]
     sentence: str
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "sentence", decimal_marks(self.sentence))
+
 
 @dataclass(frozen=True)
 class Row:
@@ -47,6 +61,7 @@ class Row:
     top: int
     bottom: int
     edges: Sequence[int] = (0, WIDTH)
+    is_numbers: bool = False  # It holds the numbers that the sliders move.
 
     @property
     def tiles(self) -> list[Box]:
@@ -84,13 +99,12 @@ class Scene:
     def html(self, shapes: Iterable[Shape]) -> str:
         """The shapes as one SVG per tile. Two such layers wrap alike, so they can be overlaid."""
         tiles = self.tiled(shapes)
-        rows = (
-            "<div style='display:flex;flex-wrap:wrap;justify-content:center;align-items:start'>"
-            + "".join(svg(tiles[tile], tile, _flexible(tile.width)) for tile in row.tiles)
-            + "</div>"
-            for row in self.rows
-        )
-        return f"<div style='{INHERITED}'>{''.join(rows)}</div>"
+        rows = []
+        for row in self.rows:
+            named = " class='rocedu-numbers'" if row.is_numbers else ""
+            drawn = "".join(svg(tiles[tile], tile, _flexible(tile.width)) for tile in row.tiles)
+            rows.append(f"<div{named} style='{_ROW}'>{drawn}</div>")
+        return f"<div style='{_COLUMN};{INHERITED}'>{''.join(rows)}</div>"
 
 
 def _start(shape: Shape) -> list[float]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rocedu import style
+from rocedu.formatting import decimal_marks
 
 WIDTH = 680
 DASH = (5, 4)
@@ -70,6 +71,9 @@ class Text:
     bold: bool = False
     angle: float = 0
     room: float = WIDTH
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", decimal_marks(self.text))
 
     @property
     def width(self) -> float:

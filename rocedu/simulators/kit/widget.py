@@ -12,7 +12,7 @@ from IPython.display import display
 
 from rocedu import style
 from rocedu.i18n import _, language, using
-from rocedu.simulators.kit.scene import Control, Frame, Row, Scene
+from rocedu.simulators.kit.scene import NUMBERS_FIRST, Control, Frame, Row, Scene
 from rocedu.simulators.kit.shapes import WIDTH, Shape, ems
 from rocedu.simulators.kit.svg import FONT
 
@@ -32,6 +32,20 @@ _STAND_IN_RULES = (
     f"{_ASLEEP} + * .rocedu-stand-in{{display:block!important}}"
 )
 
+# ipywidgets gives a slider's handle no name for screen readers, and has no setting for one.
+# So this script copies each label onto its handle, once the front end has drawn them.
+_NAME_SLIDERS = """
+const name = (tries) => {
+  const handles = this.closest(".rocedu-simulator")?.querySelectorAll(
+    ".noUi-handle, .ui-slider-handle, .widget-readout") ?? [];
+  for (const handle of handles) {
+    handle.ariaLabel = handle.closest(".widget-hbox").querySelector(".widget-label").textContent;
+  }
+  if (tries) setTimeout(name, 300, tries - 1);
+};
+name(10);
+"""
+
 
 class Simulator(ipywidgets.VBox):
     """Shows `draw(*values)` over `backdrop`, with one value per control."""
@@ -49,7 +63,8 @@ class Simulator(ipywidgets.VBox):
         label_width = max(ems(control.label) for control in controls) * 1.15
         self._sliders = [_slider(control) for control in controls]
         self._moving = _layer(self._html())
-        fixed = _layer(_on_paper(self.scene.html(backdrop)))
+        extras = f"<style onload='{_NAME_SLIDERS}'>{NUMBERS_FIRST}</style>"
+        fixed = _layer(extras + _on_paper(self.scene.html(backdrop)))
         picture = ipywidgets.GridBox(
             [fixed, self._moving], layout={"grid_template_columns": "100%", "padding": "4px 1px"}
         )
