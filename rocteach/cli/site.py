@@ -14,6 +14,12 @@ app = typer.Typer()
 @app.command()
 def site(
     directory: Annotated[Path, Argument(help="The folder to write the site to.")] = Path("public"),
+    course: Annotated[
+        Path | None, Option(help="Build from this course folder's masters and settings.")
+    ] = None,
+    solutions: Annotated[
+        bool, Option(help="Offer worked solutions and marking guides. Anyone can then read them.")
+    ] = False,
     serve: Annotated[bool, Option("--serve", help="Then serve it to this machine.")] = False,
     port: Annotated[int, Option(help="The port to serve it on.")] = 8000,
     repository: Annotated[
@@ -28,10 +34,14 @@ def site(
     """Write the course as a static site, with its simulators, exercises and slides."""
     from rocteach.building.site import serving
     from rocteach.building.site.build import build_site
+    from rocteach.commands.site import syllabus_of
     from rocteach.links import colab_address
 
     with plain_errors():
         colab = colab_address(repository, branch) if repository else ""
-        build_site(directory, colab=colab, python=python, only=only or (), say=typer.echo)
+        syllabus = syllabus_of(course, only or ())
+        build_site(
+            directory, syllabus, colab=colab, python=python, solutions=solutions, say=typer.echo
+        )
         if serve:
             serving.serve(directory, port, typer.echo)

@@ -9,9 +9,10 @@ from playwright.sync_api import expect, sync_playwright
 
 from rocedu import i18n
 from rocteach.building.site import pages, runtime
-from rocteach.building.site.edition import lessons_in_order, subfolder
+from rocteach.building.site.edition import subfolder
 from rocteach.building.site.serving import server_for
 from rocteach.building.site.sources import deck_names, page_names
+from rocteach.lessons import lessons
 from rocteach.material import ROOT
 from tests.browser.jupyterlab import PATIENCE, find_chromium
 
@@ -20,7 +21,7 @@ COLAB = "https://colab.research.google.com/github/someone/course/blob/main/relea
 AXE = "axe-core@4.14.1"
 WIDTHS, THEMES = (390, 1280), ("light", "dark")
 
-LESSONS = lessons_in_order(ROOT)
+LESSONS = list(lessons())
 _FOLDERS = [subfolder(language) for language in i18n.languages()]
 LESSON_PAGES = [f"{folder}{lesson}.html" for folder in _FOLDERS for lesson in LESSONS]
 DECKS = [f"{folder}slides/{deck}.html" for folder in _FOLDERS for deck in deck_names(ROOT)]
@@ -85,11 +86,30 @@ class Visitor:
         names = {name.partition("?")[0] for name in self.fetched}
         return sum((folder / name).stat().st_size for name in names)
 
-    def open(self, path):
+    def open(self, path, covered=False):
+        """The page. Unless it is to stay `covered`, what its predictions hide is shown."""
         page = self.context.new_page()
         page.goto(self.address + path)
         page.wait_for_function("!document.querySelector('.simulator:not(.ready)')")
+        if not covered:
+            uncover(page)
         return page
+
+
+def uncover(page):
+    page.locator(".covering").evaluate_all(
+        "all => all.forEach(b => b.classList.remove('covering'))"
+    )
+
+
+def assert_sound(page, within):
+    """At its present width the page fits, and the part `within` it is accessible in both themes."""
+    width = page.viewport_size["width"]
+    restyle(page, width, "light")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert serious_violations(page, within=within) == []
+    restyle(page, width, "dark")
+    assert serious_violations(page, "color-contrast", within) == []
 
 
 def restyle(page, width, theme):
@@ -102,17 +122,21 @@ def restyle(page, width, theme):
     }""")
 
 
-def serious_violations(page):
-    """What axe-core finds serious or critical in the page as it stands."""
+def serious_violations(page, only=None, within=None):
+    """What axe-core finds serious or critical in the page as it stands, or `within` a part."""
     if not page.evaluate("'axe' in window"):
         page.add_script_tag(path=runtime.npm_package(AXE) / "axe.min.js")
-    return page.evaluate("""async () => {
-        const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+    options = {"resultTypes": ["violations"], "preload": False}
+    if only:
+        options["runOnly"] = [only]
+    script = """async ([within, options]) => {
+        const { violations } = await axe.run(within ?? document, options);
         return violations
             .filter(({ impact }) => ["serious", "critical"].includes(impact))
             .flatMap(({ id, nodes }) => nodes.slice(0, 3).map(
                 (node) => `${id}: ${node.html.slice(0, 120)} ${node.any[0]?.message ?? ""}`));
-    }""")
+    }"""
+    return page.evaluate(script, [within, options])
 
 
 # What leaves its slide or its column, and what is too small to read.
@@ -157,8 +181,13 @@ def each_slide(page):
         yield index + 1
 
 
-def deck_faults(page, also=lambda page: []):
-    """What does not fit on each slide, with its sliders at either end, and what `also` finds."""
+def slide_faults(page):
+    """What does not fit on the slide that is shown."""
+    return page.evaluate(_FAULTS)
+
+
+def deck_faults(page):
+    """What does not fit on each slide, with its sliders at either end."""
     ends = """(faults) => [...document.querySelectorAll(".present input")].flatMap((slider) =>
         [slider.min, slider.max, slider.value].flatMap((value) => {
             slider.value = value;
@@ -167,6 +196,6 @@ def deck_faults(page, also=lambda page: []):
         }))"""
     found = []
     for number in each_slide(page):
-        faults = page.evaluate(_FAULTS) + page.evaluate(f"({ends})({_FAULTS})") + also(page)
+        faults = slide_faults(page) + page.evaluate(f"({ends})({_FAULTS})")
         found += [f"slide {number}: {fault}" for fault in dict.fromkeys(faults)]
     return found

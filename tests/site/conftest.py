@@ -1,26 +1,17 @@
-import fcntl
-import os
-
 import pytest
 
 from rocteach.building.site.build import build_site
+from rocteach.commands.site import syllabus_of
 from tests.browser.jupyterlab import find_chromium
 from tests.site import browsing
 
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    """The whole site, built once for all workers, below the top of its server."""
-    base = tmp_path_factory.getbasetemp()
-    base = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
-    folder, log = base / "www" / browsing.SUB_PATH, base / "site.log"
-    with (base / "site.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not log.exists():
-            said = []
-            build_site(folder, colab=browsing.COLAB, say=said.append)
-            log.write_text("\n".join(said), encoding="utf-8")
-    return browsing.Site(folder, base / "www", log.read_text(encoding="utf-8").splitlines())
+    """The whole site, below the top of its server. All tests that use it go to one worker."""
+    top, said = tmp_path_factory.mktemp("www"), []
+    build_site(top / browsing.SUB_PATH, syllabus_of(), colab=browsing.COLAB, say=said.append)
+    return browsing.Site(top / browsing.SUB_PATH, top, said)
 
 
 @pytest.fixture(scope="module")
@@ -42,9 +33,9 @@ def visit(chromium, address):
     """Opens a page for a new visitor. A console error or a request to elsewhere fails the test."""
     visitors = []
 
-    def open_page(path, **options):
+    def open_page(path, covered=False, **options):
         visitors.append(browsing.Visitor(chromium, address, **options))
-        return visitors[-1].open(path)
+        return visitors[-1].open(path, covered)
 
     open_page.visitors = visitors
     yield open_page

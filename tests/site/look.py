@@ -11,28 +11,32 @@ from pathlib import Path
 from PIL import Image
 
 from rocedu import i18n
-from rocteach import material
-from rocteach.building.site import build, outputs
-from rocteach.building.site.decks import write_deck
-from rocteach.building.site.edition import Edition, subfolder
+from rocteach.building.site import build, decks, outputs
+from rocteach.building.site.edition import Edition
+from rocteach.building.site.exercises import try_out
 from rocteach.building.site.sources import read_deck
+from rocteach.commands.site import syllabus_of
 from rocteach.errors import UserError
 from tests.site import browsing
 
 ACROSS, DOWN, SIZE, GAP = 2, 3, (960, 540), 8
 
 
-def write_decks(folder, assignments):
+def write_decks(folder, names):
     """Yields each deck's assignment, its path within `folder`, and its minutes."""
     build.copy_shared(folder / "shared")
-    for language, lessons in build.lessons_by_language(material.ROOT, assignments).items():
-        edition = Edition(material.ROOT, language, folder / subfolder(language), lessons)
-        for lesson in lessons:
-            with i18n.using(language):
-                blocks = read_deck(material.ROOT, lesson)
-                minutes = write_deck(edition, lesson, blocks, outputs.run(edition, lesson, blocks))
-            path = f"{subfolder(language)}slides/{lesson}.html"
-            yield material.edition(lesson, language), path, minutes
+    syllabus = syllabus_of(only=names)
+    for assignment in syllabus.assignments:
+        edition = Edition(syllabus, assignment.language, folder)
+        with i18n.using(assignment.language):
+            blocks = read_deck(edition.root, assignment.lesson)
+            made = outputs.run(edition, assignment, blocks)
+            predictions = try_out(assignment, made).predictions
+            decks.write_speaker_view(edition)
+            lecture = decks.Lecture(edition, assignment, made, predictions)
+            minutes = decks.write_deck(lecture, blocks, print)
+        path = f"{edition.subfolder(assignment.language)}slides/{assignment.lesson}.html"
+        yield assignment.name, path, minutes
 
 
 def save_sheets(pictures, stem):
@@ -50,10 +54,10 @@ def main():
     parser.add_argument("folder", type=lambda name: Path(name).resolve())
     parser.add_argument("assignments", nargs="+")
     asked = parser.parse_args()
-    decks, sound = list(write_decks(asked.folder, asked.assignments)), True
+    written, sound = list(write_decks(asked.folder, asked.assignments)), True
     with browsing.chromium() as browser:
         visitor = browsing.Visitor(browser, f"{asked.folder.as_uri()}/")
-        for name, path, minutes in decks:
+        for name, path, minutes in written:
             page = visitor.open(path)
             page.set_viewport_size({"width": 1280, "height": 720})
             pictures = [page.screenshot() for _number in browsing.each_slide(page)]

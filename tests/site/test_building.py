@@ -2,19 +2,26 @@
 
 import pytest
 from bs4 import BeautifulSoup
+from nbformat import v4
 
 import rocedu
 from rocedu import plots
+from rocedu.predictions import questions
 from rocteach.building.lesson import read_lesson
-from rocteach.building.site import destination, figures, markup, runtime
+from rocteach.building.site import destination, figures, forms, markup, runtime
 from rocteach.building.site.build import build_site
-from rocteach.building.site.decks import write_deck
+from rocteach.building.site.decks import Lecture, write_deck
 from rocteach.building.site.edition import Edition
 from rocteach.building.site.outputs import Outputs
 from rocteach.building.site.sources import read_deck
+from rocteach.building.site.syllabus import Assignment, Syllabus
+from rocteach.commands.site import syllabus_of
 from rocteach.errors import UserError
 from rocteach.material import ROOT
 from tests.site.browsing import LESSONS
+
+LECTURES = [lesson for lesson in LESSONS if (ROOT / "notebooks" / lesson / "slides.md").exists()]
+NOTHING = Syllabus([], ["en"])
 
 DECK = """# Título
 
@@ -34,13 +41,14 @@ def built(folder, data):
     """The page that comes of a deck's file."""
     (folder / "notebooks" / "stage1").mkdir(parents=True, exist_ok=True)
     (folder / "notebooks" / "stage1" / "slides.md").write_bytes(data)
-    edition = Edition(ROOT, "en", folder, ["stage1"])
-    write_deck(edition, "stage1", read_deck(folder, "stage1"), Outputs({}, {}, {}))
+    assignment = Assignment("stage1", "en", v4.new_notebook(), v4.writes(v4.new_notebook()), {})
+    lecture = Lecture(Edition(NOTHING, "en", folder), assignment, Outputs(), questions("en"))
+    write_deck(lecture, read_deck(folder, "stage1"), print)
     return (folder / "slides" / "stage1.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_each_lesson_has_a_deck_of_12_to_20_slides(lesson):
+@pytest.mark.parametrize("lesson", LECTURES)
+def test_each_deck_has_12_to_20_slides(lesson):
     assert 12 <= sum(block.kind == "notes" for block in read_deck(ROOT, lesson)) <= 20
 
 
@@ -77,7 +85,7 @@ def test_a_deck_reads_the_same_however_it_was_saved(tmp_path, saved):
     ("right", "wrong", "said"),
     [
         ("::predict", "::predicts", "line 8: unknown mark ::predicts"),
-        ("healthy_step", "healthy", "line 8: no lesson has a prediction called 'healthy'"),
+        ("healthy_step", "healthy", "line 8: the lesson has no prediction called 'healthy'"),
         ("::predict healthy_step", "::lesson no_such_call", "line 8: 0 cells of stage1"),
         ("2.5", "soon", "line 10: give the slide's minutes"),
         ("::notes 1\n", "", "line 1: end this slide with `::notes"),
@@ -109,6 +117,44 @@ def test_a_formula_has_words_and_counts_as_names():
     assert [name.text for name in drawn.select("mi")] == ["cost", "TP", "P", "N"]
 
 
+def fields_of(*sources):
+    chains = forms.chains([v4.new_code_cell(source) for source in sources])
+    return [
+        [(field.start, field.values) for form in one for field in form.fields] for one in chains
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "start", "values"),
+    [
+        ("""a = 'x'  #@param ["x", "é"]""", '"x"', ['"x"', '"é"']),
+        ('a = 2 # @param ["1", "2"] {type:"raw"}', "2", ["1", "2"]),
+        (
+            'a = 1.0 # @param {"type":"slider","min":0.8,"max":1,"step":0.1}',
+            "1",
+            ["0.8", "0.9", "1"],
+        ),
+        ('a = True  # @param {type: "boolean"}', "True", ["False", "True"]),
+    ],
+)
+def test_a_field_is_read_in_each_of_colabs_spellings(line, start, values):
+    assert fields_of(line) == [[(start, values)]]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'b = "mine.csv"  # @param {type: "string"}',
+        'b = 1  # @param {type: "slider", min: 0, max: 1e9}',
+        'b = 1  # @param {type: "slider", max: 3, step: 0}',
+        'b = "z"  # @param ["x", "y"]',
+    ],
+)
+def test_forms_whose_settings_cannot_all_be_run_are_left_to_the_notebook(line):
+    assert fields_of("a = 1  # @param [1, 2]", line) == []
+    assert fields_of("a = 1  # @param [1, 2]", "print(a)", line) == [[("1", ["1", "2"])]]
+
+
 def test_building_again_keeps_what_the_owner_added(tmp_path):
     for name, files in {"first": ["index.html", "old.html"], "second": ["index.html"]}.items():
         (tmp_path / name).mkdir()
@@ -126,20 +172,21 @@ def test_building_again_keeps_what_the_owner_added(tmp_path):
 def test_a_wrong_folder_or_lesson_is_refused_before_any_work(tmp_path):
     (tmp_path / "thesis.tex").write_text("mine")
     with pytest.raises(UserError, match="holds other files"):
-        build_site(tmp_path)
+        build_site(tmp_path, NOTHING)
     with pytest.raises(UserError, match="is a file"):
-        build_site(tmp_path / "thesis.tex")
+        build_site(tmp_path / "thesis.tex", NOTHING)
     with pytest.raises(UserError, match="No lesson stage9. There are: stage1"):
-        build_site(tmp_path / "public", only=["stage9"])
+        syllabus_of(only=["stage9"])
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.tex"]
 
 
 @pytest.mark.slow
-def test_without_npm_the_rest_is_built_and_says_so(tmp_path, monkeypatch):
+def test_without_npm_the_rest_is_built_and_says_so(site, tmp_path, monkeypatch):
+    """It comes after `site`, so that the lesson's run is known already."""
     monkeypatch.setattr(runtime, "cache_folder", lambda: tmp_path / "cache")
     monkeypatch.setenv("PATH", str(tmp_path))
     said = []
-    build_site(tmp_path / "public", only=["stage1"], say=said.append)
+    build_site(tmp_path / "public", syllabus_of(only=["stage1"]), say=said.append)
     assert "npm is not on PATH" in said[0] and "This site has no Python" in said[-2]
     page = BeautifulSoup((tmp_path / "public" / "stage1.html").read_bytes(), "html.parser")
     assert page.select(".simulator") and page.select(".download") and not page.select(".check")

@@ -8,45 +8,18 @@ from playwright.sync_api import expect
 
 from rocteach.material import ROOT, notebook_path
 from tests.classroom import outcomes
-from tests.site.browsing import LESSONS, restyle, serious_violations
+from tests.site.browsing import LESSONS, assert_sound
+from tests.site.working import (
+    RIGHT,
+    answer_next_dialog,
+    by_role,
+    check,
+    download,
+    exercise,
+    solutions,
+)
 
 pytestmark = pytest.mark.slow
-
-RIGHT = "def true_positive_rate(y, score, t):\n    return np.mean(score[y == 1] >= t)"
-
-
-def exercise(page, name):
-    box = page.locator(f".exercise[data-name={name}]")
-    box.locator(".prism-code-editor").wait_for()
-    return box
-
-
-def check(box, code):
-    box.locator("textarea").fill(code)
-    box.locator(".check").click()
-    box.locator(".result > *").first.wait_for()
-    return box.locator(".result").inner_text()
-
-
-def download(page, folder, button=".download"):
-    with page.expect_download() as started:
-        page.locator(button).click()
-    path = folder / started.value.suggested_filename
-    started.value.save_as(path)
-    return path
-
-
-def by_role(notebook, role):
-    marked = [(cell.metadata.get("rocedu", {}), cell) for cell in notebook.cells]
-    return {marks.get("name"): cell for marks, cell in marked if marks.get("role") == role}
-
-
-def solutions(assignment):
-    master = nbformat.read(notebook_path(ROOT, "source", assignment), 4)
-    return {
-        name: re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", cell.source)
-        for name, cell in by_role(master, "answer").items()
-    }
 
 
 def test_a_wrong_and_a_right_answer_are_typed_and_checked(visit):
@@ -68,13 +41,20 @@ def test_a_wrong_and_a_right_answer_are_typed_and_checked(visit):
     shown = page.evaluate("[...progress]")
     assert len([text for text in shown if re.search(r"\d+ of \d+ MB", text)]) > 1
 
-    for number in (1, 2):
+    hints = box.locator(".hints li")
+    for number in range(1, hints.count() + 1):
+        expect(box.locator(".last-hint")).to_be_hidden()
         box.locator(".hint").click()
-        expect(box.locator(".hints")).to_contain_text(f"hint {number} of")
-    for theme in ("light", "dark"):
-        restyle(page, 390, theme)
-        assert serious_violations(page) == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        expect(box.locator(".hints li:visible")).to_have_count(number)
+    expect(box.locator(".last-hint")).to_contain_text("That was the last hint")
+    assert not box.locator(".solution").count()
+    assert_sound(page, ".exercise[data-name=true_positive_rate]")
+
+    curve = exercise(page, "roc_points")
+    check(curve, "def roc_points(y, score):\n    return [0, 0.5, 1], [0, 0.2, 1]")
+    drawn = curve.locator("svg").bounding_box()
+    right_edge = "texts => Math.max(...texts.map((text) => text.getBoundingClientRect().right))"
+    assert curve.locator("svg text").evaluate_all(right_edge) <= drawn["x"] + drawn["width"] <= 390
     assert "true_positive_rate: right." in check(box, RIGHT)
 
     box.locator("textarea").focus()
@@ -102,17 +82,36 @@ def test_what_can_go_wrong_in_an_answer(visit):
     check(box, RIGHT.replace("return", "raise ValueError('<img src=x>') #"))
     assert "<img src=x>" in box.inner_text() and not box.locator("img").count()
 
-    box.locator("textarea").fill(f"{RIGHT}\nwhile True: pass")
-    box.locator(".check").click()
-    expect(box.locator(".activity")).to_contain_text("Running")
-    box.locator(".stop").click()
-    expect(box.locator(".result")).to_contain_text("Stopped")
 
-    exercise(page, "confusion_counts").locator("textarea").fill(
-        solutions("stage1")["confusion_counts"]
-    )
-    uses_earlier = "tp, fp, fn, tn = confusion_counts(y, score, t); return tp / (tp + fn) #"
-    assert "right." in check(box, RIGHT.replace("return", uses_earlier))
+def test_an_endless_exercise_is_named_and_holds_up_no_other(visit, tmp_path):
+    page = visit("stage1.html")
+    page.clock.install()
+    first, box = exercise(page, "confusion_counts"), exercise(page, "true_positive_rate")
+    first.locator("textarea").fill(solutions("stage1")["confusion_counts"] + "\nwhile True: pass")
+    uses_first = "tp, fp, fn, tn = confusion_counts(y, score, t); return tp / (tp + fn) #"
+    box.locator("textarea").fill(RIGHT.replace("return", uses_first))
+    box.locator(".check").click()
+    expect(box.locator(".activity")).to_contain_text("Running confusion_counts")
+    page.clock.fast_forward(15_000)
+    expect(box.locator(".result")).to_contain_text("true_positive_rate: right.")
+    expect(box.locator(".result")).to_contain_text("confusion_counts does not finish")
+    expect(first.locator(".result")).to_contain_text("confusion_counts did not finish")
+
+    page.locator(".download").click()
+    notebook = nbformat.read(download(page, tmp_path, ".anyway"), 4)
+    assert by_role(notebook, "answer")["confusion_counts"].source.endswith("while True: pass")
+    expect(page.locator(".hand-in")).to_contain_text("confusion_counts did not finish")
+
+    first.locator(".check").click()
+    expect(first.locator(".activity")).to_contain_text("Running confusion_counts")
+    page.clock.fast_forward(3_000)
+    first.locator(".stop").click()
+    expect(first.locator(".result")).to_contain_text("confusion_counts did not finish")
+
+    # The pass stands when an exercise that it uses is edited, and says so.
+    first.locator("textarea").fill("")
+    expect(box.locator(".result:not(.outdated)")).to_contain_text("true_positive_rate: right.")
+    expect(box.locator(".result")).to_contain_text("uses confusion_counts, which you changed")
 
 
 def test_python_that_does_not_arrive_is_reported_and_can_be_tried_again(visit):
@@ -132,6 +131,7 @@ def test_work_survives_a_reload_and_downloads_as_the_release(visit, tmp_path):
     expect(warning).to_contain_text("id is empty")
     expect(warning).to_contain_text("written answer is empty")
     blank = nbformat.read(download(page, tmp_path, ".anyway"), 4)
+    assert download(page, tmp_path, ".links a[download]").name == "stage1-blank.ipynb"
     assert blank == nbformat.read(notebook_path(ROOT, "release", "stage1"), 4)
 
     student, text = 'jo"ão\\ $& 7', "Both are 99.6% accurate: $& <b>\n\nbut TPR is 0.75."
@@ -148,6 +148,8 @@ def test_work_survives_a_reload_and_downloads_as_the_release(visit, tmp_path):
     page.reload()
     expect(exercise(page, "true_positive_rate").locator("textarea")).to_have_value(RIGHT)
     page.locator(".languages a").click()
+    passed = exercise(page, "true_positive_rate").locator(".result")
+    expect(passed).to_have_text("true_positive_rate passou na verificação.")
     expect(page.locator(".written textarea")).to_have_value(text)
     path = download(page, tmp_path)
     notebook = nbformat.read(path, 4)
@@ -161,7 +163,7 @@ def test_work_survives_a_reload_and_downloads_as_the_release(visit, tmp_path):
     exec(by_role(notebook, "identity")[None].source, typed)
     assert typed["student_id"] == student
     assert by_role(notebook, "written")[None].source.endswith(f"**\n\n{text}")
-    assert by_role(notebook, "predict")["rubber_stamp"].source.startswith('choice = "c"')
+    assert by_role(notebook, "predict")["rubber_stamp"].source.count('choice = "c"') == 1
     assert by_role(notebook, "answer")["true_positive_rate"].source == RIGHT
     saved = {
         name: [(out.output_type, out.data["text/plain"].split("\n")[0]) for out in cell.outputs]
@@ -174,44 +176,54 @@ def test_work_survives_a_reload_and_downloads_as_the_release(visit, tmp_path):
     }
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_every_solution_passes_in_the_page(visit, tmp_path, lesson):
-    page = visit(f"{lesson}.html")
-    for number, field in enumerate(page.locator(".identity input").all()):
-        field.fill(f"s{number}")
-    page.locator(".written textarea").fill("An answer.")
-    answers = solutions(lesson)
-    for name, code in answers.items():
-        exercise(page, name).locator("textarea").fill(code)
-    notebook = nbformat.read(download(page, tmp_path), 4)
+def examples_after(notebook):
+    """For each exercise, the lesson's lines that use it before the next one, if NumPy is enough."""
+    found, name = {}, None
+    for cell in notebook.cells:
+        marks = cell.metadata.get("rocedu", {})
+        name = marks["name"] if marks.get("role") == "answer" else name
+        needs_more = re.search(r"sklearn|roc_auc_score|plots|plt|@param|rocedu", cell.source)
+        if marks.get("role") == "use" and not needs_more:
+            found.setdefault(name, cell.source)
+    return found
 
-    elsewhere = {"positive_scores"} & set(answers)
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_every_solution_passes_in_the_page_with_the_lessons_own_example(visit, tmp_path, lesson):
+    page = visit(f"{lesson}.html")
+    ids = [f"s{number}" for number in range(page.locator(".identity input").count())]
+    for field, student in zip(page.locator(".identity input").all(), ids, strict=True):
+        field.fill(student)
+    answers = solutions(lesson)
+    examples = examples_after(nbformat.read(notebook_path(ROOT, "release", lesson), 4))
+    checked = [name for name in answers if exercise(page, name).locator(".check").count()]
+    for name in answers:
+        answers[name] += f"\n{examples.get(name, '')}"
+        exercise(page, name).locator("textarea").fill(answers[name])
+    page.locator(".download").click()
+    notebook = nbformat.read(download(page, tmp_path, ".anyway"), 4)
+
     assert {name: cell.source for name, cell in by_role(notebook, "answer").items()} == answers
     for name, cell in by_role(notebook, "test").items():
         titles = [out.data["text/plain"].split("\n")[0] for out in cell.outputs]
-        assert titles == ([] if name in elsewhere else [f"{name}: right."])
-    for name in elsewhere:
-        expect(exercise(page, name)).to_contain_text("needs scikit-learn")
-        expect(page.locator(".hand-in")).to_contain_text(f"Not checked on this page: {name}")
-    ids = '["s0", "s1"]' if lesson == "lab" else '"s0"'
-    assert f"= {ids}" in by_role(notebook, "identity")[None].source
+        assert titles == ([f"{name}: right."] if name in checked else [])
+    assert all(f'"{one}"' in by_role(notebook, "identity")[None].source for one in ids)
 
 
 def test_downloads_are_graded_and_their_saved_checks_are_read(visit, tmp_path, classroom):
     answers, files = solutions("stage1"), {}
     only_in_the_page = "import sys\nassert sys.platform == 'emscripten'\n" + answers["roc_points"]
-    for student, path, changed in [
-        ("ana", "stage1.html", {}),
-        ("bia", "pt/stage1.html", {"roc_points": "def roc_points(y, score):\n    return [], []"}),
-        ("caio", "stage1.html", {"roc_points": only_in_the_page}),
+    page = visit("pt/stage1.html")
+    page.locator(".written textarea").fill("An answer.")
+    for student, changed in [
+        ("ana", {}),
+        ("bia", {"roc_points": "def roc_points(y, score):\n    return [], []"}),
+        ("caio", {"roc_points": only_in_the_page}),
     ]:
-        page = visit(path)
         page.locator(".identity input").fill(student)
-        page.locator(".written textarea").fill("An answer.")
         for name, code in (answers | changed).items():
             exercise(page, name).locator("textarea").fill(code)
         files[f"{student}/stage1.ipynb"] = download(page, tmp_path).read_bytes()
-        page.close()
     marks = classroom.grade("stage1", classroom.hand_in(files))
     assert outcomes(marks) == {"ana": "graded 20", "bia": "graded 16", "caio": "review 16"}
 
@@ -232,7 +244,7 @@ def test_two_tabs_keep_each_others_work(visit):
     second.locator(".identity input").fill("ana")
     expect(exercise(second, "true_positive_rate").locator("textarea")).to_have_value(RIGHT)
     expect(first.locator(".identity input")).to_have_value("ana")
-    first.once("dialog", lambda dialog: dialog.accept())
+    answer_next_dialog(first)
     exercise(first, "true_positive_rate").locator(".reset").click()
     stub = re.compile("NotImplementedError")
     expect(exercise(second, "true_positive_rate").locator("textarea")).to_have_value(stub)

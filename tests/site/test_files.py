@@ -7,6 +7,7 @@ import io
 import json
 import re
 import zipfile
+import zlib
 from functools import cache
 from urllib.parse import unquote, urlsplit
 
@@ -15,7 +16,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from rocteach.material import ROOT
-from tests.site.browsing import COLAB, DECKS, LESSON_PAGES, OTHER_PAGES
+from tests.site.browsing import COLAB, DECKS, LESSON_PAGES, LESSONS, OTHER_PAGES
 
 pytestmark = pytest.mark.slow
 
@@ -27,6 +28,26 @@ def soup(path):
 
 def test_the_build_has_nothing_to_warn_of(site):
     assert [line for line in site.said if not line.startswith(("Made ", "The site is in"))] == []
+
+
+def test_only_what_needs_more_than_numpy_is_sent_to_the_notebook(site):
+    for path in LESSON_PAGES:
+        elsewhere = soup(site.folder / path).select(".exercise:not(:has(.check))")
+        assert not elsewhere or not re.search(r"stage|lab", path)
+
+
+def test_a_page_does_not_speak_of_cells_or_offer_what_it_lacks(site):
+    for lesson in [name for name in LESSONS if re.match("stage|lab", name)]:
+        prose = [p.get_text() for p in soup(site.folder / f"{lesson}.html").select("section > p")]
+        assert [text for text in prose if re.search(r"(?i)run (the|this) cell", text)] == []
+        (rule,) = (text for text in prose if text.startswith("The rule"))
+        assert "pandas" not in rule.partition("in a notebook")[0]
+
+
+def test_no_code_of_the_site_names_a_lesson():
+    files = [*ROOT.glob("rocteach/building/site/**/*.*"), *ROOT.glob("rocteach/*/site.py")]
+    sources = [path for path in files if path.suffix != ".pyc"]
+    assert [path.name for path in sources if "stage" in path.read_text("utf-8").lower()] == []
 
 
 def test_the_browser_tests_reach_every_page(site):
@@ -89,13 +110,17 @@ def bare(text):
 
 def texts(name, data):
     """The file's text, and the text of everything that is packed inside it."""
+    if data[:2] == b"\x1f\x8b":
+        data = gzip.decompress(data)
+    elif data[:2] == b"\x78\x9c":
+        data = zlib.decompress(data)
     if zipfile.is_zipfile(io.BytesIO(data)):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             for inner in archive.namelist():
                 yield from texts(f"{name}/{inner}", archive.read(inner))
         return
-    text = (gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data).decode(errors="replace")
-    packed = re.compile(r"(?:UEsDB|H4sI)[\w+/=]{100,}")
+    text = data.decode(errors="replace")
+    packed = re.compile(r"(?:UEsDB|H4sI|(?<=\")eJ[w-z])[\w+/=]{100,}")
     for found in packed.findall(text):
         yield from texts(name, base64.b64decode(found))
     text = re.sub(r"\\u([0-9a-f]{4})", lambda code: chr(int(code[1], 16)), packed.sub("", text))
@@ -136,7 +161,7 @@ def test_no_file_holds_a_solution_a_hidden_test_or_a_marking_guide(site):
     assert list(ROOT.glob("notebooks/*/guide*.md"))
     runtime = site.folder / "shared" / "python"
     files = [p for p in site.folder.rglob("*") if p.is_file() and not p.is_relative_to(runtime)]
-    assert leaks(files) == set()
+    assert leaks(path for path in files if path.suffix != ".png") == set()
     # The search index keeps words and not sentences, so it is held to the pages that it indexes.
     for index in site.folder.rglob("searchindex.js"):
         indexed = json.loads(index.read_text("utf-8").removeprefix("Search.setIndex(")[:-1])

@@ -1,7 +1,6 @@
 """The simulators in a page, beside the notebook's own."""
 
 import re
-from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -13,6 +12,16 @@ from rocteach.material import ROOT
 from tests.site.browsing import LESSON_PAGES, LESSONS
 
 pytestmark = pytest.mark.slow
+
+
+# The panels that cannot be scrolled into view together with the sliders, on a small phone.
+OUT_OF_SIGHT = """box => [...box.querySelectorAll(".moving svg, .sentence")].filter((panel) => {
+    scrollBy({ top: panel.getBoundingClientRect().bottom - 640, behavior: "instant" });
+    const sliders = box.querySelector(".sliders").getBoundingClientRect();
+    const header = document.querySelector(".mobile-header").getBoundingClientRect();
+    const { top } = panel.getBoundingClientRect();
+    return sliders.top < header.bottom - 1 || sliders.bottom > top + 1;
+}).map((panel) => panel.textContent)"""
 
 
 def sentence(scene, *values):
@@ -45,6 +54,7 @@ def test_mouse_keyboard_and_touch(visit):
 
     page = visit("index.html", width=390, has_touch=True, is_mobile=True)
     slider = page.get_by_role("slider")
+    slider.scroll_into_view_if_needed()
     box = slider.bounding_box()
     touch, y = page.context.new_cdp_session(page), box["y"] + box["height"] / 2
     for kind, share in [("Start", 0.5), ("Move", 0.6), ("Move", 0.8), ("Move", 1.0)]:
@@ -72,7 +82,7 @@ def test_on_a_phone_each_is_legible_and_shows_what_the_notebook_does(visit, path
         tiles, moving = box.evaluate("""box => [".backdrop svg", ".moving svg"].map((layer) =>
             [...box.querySelectorAll(layer)].map((tile) => tile.getBoundingClientRect().toJSON())
         )""")
-        assert any(b["top"] >= a["bottom"] - 1 for a, b in pairwise(tiles)), tiles
+        assert max(tile["top"] for tile in tiles) >= min(tile["bottom"] for tile in tiles) - 1
         assert tiles == moving
         sizes = box.locator("text").evaluate_all("""texts => texts.map((text) => {
             const { a, b } = text.getScreenCTM();
@@ -84,6 +94,8 @@ def test_on_a_phone_each_is_legible_and_shows_what_the_notebook_does(visit, path
             return a.width && (a.left < b.left - 1 || a.right > b.right + 1);
         }).map((text) => text.textContent)""")
         assert cut_off == []
+
+        assert box.evaluate(OUT_OF_SIGHT) == [], name
 
         before = box.locator(".moving").inner_html()
         sliders = box.get_by_role("slider").all()

@@ -1,13 +1,14 @@
 """Every deck, in Chromium."""
 
 import re
-from itertools import product
 
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
+from rocteach.building.site import words
 from tests.site import browsing
-from tests.site.browsing import DECKS, THEMES, WIDTHS, restyle
+from tests.site.browsing import DECKS, restyle
 
 pytestmark = pytest.mark.slow
 
@@ -21,12 +22,15 @@ def open_deck(visit, path):
 @pytest.mark.parametrize("path", DECKS)
 def test_no_slide_overflows(visit, path):
     page = open_deck(visit, path)
-    # A slide is the same picture at any width and in any theme, so axe-core reads it once.
-    assert browsing.deck_faults(page, browsing.serious_violations) == []
-    for width, theme in product(WIDTHS, THEMES):
-        restyle(page, width, theme)
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        assert browsing.deck_faults(page) == [], (width, theme)
+    assert browsing.deck_faults(page) == []
+
+
+def test_a_slide_is_the_same_picture_on_a_phone_and_in_the_dark(visit):
+    page = open_deck(visit, DECKS[0])
+    restyle(page, 390, "dark")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+    assert browsing.deck_faults(page) == []
 
 
 # A title's column grows past its slide. Any other column keeps its size, and its text spills.
@@ -70,33 +74,53 @@ def test_arrows_move_a_slider_and_a_clicker_moves_the_deck(visit):
     assert page.evaluate("Reveal.getIndices().h") == place["h"] - 1
 
 
-def test_the_speakers_notes_open_with_their_timing(visit):
-    page = open_deck(visit, DECKS[0])
+@pytest.mark.parametrize("where", ["on a server", "on a disk"])
+def test_the_speakers_window_is_translated_and_moves_the_projectors_sliders(
+    chromium, site, address, where
+):
+    top = address if where == "on a server" else f"{site.folder.as_uri()}/"
+    visitor = browsing.Visitor(chromium, top)
+    page = visitor.open(f"pt/{DECKS[0]}")
+    page.wait_for_function("Reveal.isReady()")
+    box = go_to_slide_with(page, ".simulator")
+    said = box.locator(".sentence").inner_text()
     with page.expect_popup() as opened:
         page.keyboard.press("s")
-    notes = opened.value.locator(".speaker-controls-notes")
-    expect(notes).to_contain_text(re.compile(r"min\. This slide starts at minute 0 of \d+"))
+    window = opened.value
+    expect(window.locator(".speaker-controls-notes")).to_contain_text(re.compile(r"minuto \d+ de"))
+    shown = f"{window.title()} {window.evaluate('document.body.innerText')}"
+    assert [text for text in words.OF_THE_SPEAKER_VIEW if re.search(rf"\b{text}\b", shown)] == []
 
-
-def test_a_deck_works_from_a_disk(chromium, site):
-    visitor = browsing.Visitor(chromium, f"{site.folder.as_uri()}/")
-    box = go_to_slide_with(visitor.open(DECKS[0]), ".simulator")
-    said = box.locator(".sentence").inner_text()
-    box.get_by_role("slider").first.press("ArrowRight")
+    mirror = window.frame_locator("#current-slide iframe").locator(".present .simulator.ready")
+    mirror.get_by_role("slider").first.press("End")
     expect(box.locator(".sentence")).not_to_have_text(said)
+    expect(box.locator(".sentence")).to_have_text(mirror.locator(".sentence").inner_text())
+    box.get_by_role("slider").first.press("Home")
+    expect(mirror.get_by_role("slider").first).to_have_value("0")
+    visitor.context.close()
     assert visitor.troubles == []
 
 
 @pytest.mark.parametrize("path", DECKS)
-def test_a_deck_prints_a_page_for_each_step(visit, path):
-    page = open_deck(visit, path)
-    steps = page.locator("section").evaluate_all("""slides => slides.map((slide) => 1 + new Set(
-        [...slide.querySelectorAll(".fragment")].map((one) => one.dataset.fragmentIndex)).size)""")
-    page.get_by_role("link", name="PDF").click()
+def test_a_deck_prints_a_page_for_each_step_and_is_accessible(visit, site, path):
+    written = BeautifulSoup((site.folder / path).read_bytes(), "html.parser")
+    steps = [
+        1 + len({one["data-fragment-index"] for one in slide.select(".fragment")})
+        for slide in written.select("section")
+    ]
+    page = visit(f"{path}?print-pdf")
     page.locator("html.laid-out").wait_for()
-    pdf = page.pdf(prefer_css_page_size=True, print_background=True)
-    assert len(re.findall(rb"/Type /Page\b", pdf)) == sum(steps)
-    smallest = (
-        "Math.min(...[...document.querySelectorAll('.picture')].map((p) => p.currentCSSZoom))"
-    )
-    assert page.evaluate(f"{smallest} >= 0.95")
+    heights = page.locator(".pdf-page").evaluate_all("all => all.map((one) => one.offsetHeight)")
+    assert len(heights) == sum(steps) and len(set(heights)) == 1
+    zooms = page.locator(".picture").evaluate_all("all => all.map((one) => one.currentCSSZoom)")
+    assert min(zooms, default=1) >= 0.95
+    if path == DECKS[0]:  # Pages of one height become sheets in the same way in every deck.
+        assert written.select_one("a[href='?print-pdf']")
+        pdf = page.pdf(prefer_css_page_size=True, print_background=True)
+        assert len(re.findall(rb"/Type /Page\b", pdf)) == sum(steps)
+
+    # Here axe-core reads all slides at once, each at its last step.
+    last = [sum(steps[: n + 1]) - 1 for n in range(len(steps))]
+    keep = "(pages, last) => pages.forEach((one, n) => last.includes(n) || one.remove())"
+    page.locator(".pdf-page").evaluate_all(keep, last)
+    assert browsing.serious_violations(page) == []

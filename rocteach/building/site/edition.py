@@ -1,57 +1,53 @@
-"""The site in one language: where its files go, and the notebooks that it is made from."""
+"""The site in one language: what it holds, and where its files go."""
 
 import hashlib
+import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import nbformat
-from nbformat import NotebookNode
-
 from rocedu.i18n import ENGLISH
 from rocteach import material
 from rocteach.building import catalogues
-from rocteach.building.lesson import lesson_names
 from rocteach.building.site.sources import Block
+from rocteach.building.site.syllabus import Assignment, Syllabus
 from rocteach.building.texts import rewrite
-from rocteach.errors import UserError
 
 
-def subfolder(language: str) -> str:
-    """Where a language's pages are within the site: "" for English, "pt/" for Portuguese."""
-    return "" if language == ENGLISH else f"{language.split('_')[0]}/"
-
-
-def lessons_in_order(root: Path) -> list[str]:
-    return lesson_names(root)
+def subfolder(language: str, top_language: str = ENGLISH) -> str:
+    """Where a language's pages are within the site: "" at the top, "pt/" for Portuguese."""
+    return "" if language == top_language else f"{language.split('_')[0]}/"
 
 
 @dataclass(frozen=True, eq=False)
 class Edition:
-    root: Path  # holds notebooks/, source/, release/ and docs/
+    syllabus: Syllabus
     language: str
-    folder: Path  # receives this language's pages
-    lessons: list[str]
+    site: Path  # the top of the site
     colab: str = ""  # the address under which Colab opens release/
     runtime: dict[str, object] | None = None
+    solutions: bool = False
+    root: Path = material.ROOT  # holds notebooks/ and docs/
+
+    @property
+    def assignments(self) -> list[Assignment]:
+        return [one for one in self.syllabus.assignments if one.language == self.language]
+
+    @property
+    def lessons(self) -> list[str]:
+        return [assignment.lesson for assignment in self.assignments]
+
+    def subfolder(self, language: str) -> str:
+        return subfolder(language, self.syllabus.languages[0])
+
+    @property
+    def folder(self) -> Path:
+        return self.site / self.subfolder(self.language)
 
     @property
     def to_top(self) -> str:
         """The way from this language's pages to the top of the site."""
-        return "../" * subfolder(self.language).count("/")
-
-    def path(self, folder: str, lesson: str) -> Path:
-        """The lesson's notebook in `source` or `release`."""
-        path = material.notebook_path(self.root, folder, material.edition(lesson, self.language))
-        if not path.exists():
-            raise UserError(f"{path} is missing. Run `rocteach build` first.")
-        return path
-
-    def notebook(self, folder: str, lesson: str) -> NotebookNode:
-        return nbformat.read(self.path(folder, lesson), 4)
-
-    def title(self, lesson: str) -> str:
-        return str(self.notebook("release", lesson).cells[0].source).split("\n")[0].lstrip("# ")
+        return "../" if self.subfolder(self.language) else ""
 
     def translate(self, block: Block) -> str:
         known = _translations(self, block.part)
@@ -62,11 +58,15 @@ class Edition:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8", newline="\n")
 
-    def add_picture(self, text: str, suffix: str) -> str:
-        """Save a file under a name that changes with it, so that no browser keeps a stale one."""
-        name = f"pictures/{hashlib.sha256(text.encode()).hexdigest()[:12]}{suffix}"
-        self.write(name, text)
+    def add(self, folder: str, content: bytes, suffix: str) -> str:
+        """Save a file, and give its address. That changes with it, so no stale copy is used."""
+        name = f"{folder}/{hashlib.sha256(content).hexdigest()[:12]}{suffix}"
+        (self.folder / folder).mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_bytes(content)
         return name
+
+    def add_json(self, folder: str, value: object) -> str:
+        return self.add(folder, json.dumps(value, ensure_ascii=False).encode(), ".json")
 
 
 @cache

@@ -1,7 +1,10 @@
 """Sphinx, with MyST and the Furo theme, turns the pages' Markdown into HTML with a search index."""
 
+import re
 import subprocess
 import sys
+from collections import Counter
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +14,18 @@ from docutils import nodes
 
 from rocedu.i18n import ENGLISH, _
 from rocteach.building.site import markup, words
-from rocteach.building.site.edition import Edition, lessons_in_order, subfolder
+from rocteach.building.site.edition import Edition
+from rocteach.building.site.pages import without_accents
 from rocteach.errors import UserError
 
 _HERE = Path(__file__).parent
+_SIDEBAR = ("brand", "search", "scroll-start", "continue", "navigation", "scroll-end")
 
 
-def generate(edition: Edition, sources: Path, languages: list[str]) -> list[str]:
+def generate(edition: Edition, sources: Path, for_scripts: dict[str, Any]) -> list[str]:
     """Write the pages in `sources` to the edition's folder, and give Sphinx's warnings."""
-    settings = _settings(edition, languages)
+    settings = _settings(edition)
+    settings["html_context"] |= {"for_scripts": for_scripts, "spellings": _spellings(sources)}
     (sources / "conf.py").write_text(f"globals().update({settings!a})\n", encoding="utf-8")
     _translate_theme(sources / "locales", edition.language)
     # A process of its own, because Sphinx keeps its language in global state.
@@ -33,15 +39,24 @@ def generate(edition: Edition, sources: Path, languages: list[str]) -> list[str]
     return done.stderr.replace(f"{sources}/", "").splitlines()
 
 
-def _settings(edition: Edition, languages: list[str]) -> dict[str, Any]:
-    all_lessons = lessons_in_order(edition.root)
+def _spellings(sources: Path) -> dict[str, str]:
+    """For the search: the pages' words that have accents, by how they are typed without them."""
+    text = " ".join(path.read_text(encoding="utf-8") for path in sources.rglob("*.md"))
+    prose = re.sub(r"(`{3,}).*?\1", "", text, flags=re.DOTALL)
+    commonest: dict[str, str] = {}
+    for word, _count in Counter(re.findall(r"[^\W\d_]+", prose.lower())).most_common():
+        commonest.setdefault(without_accents(word), word)
+    return {typed: word for typed, word in commonest.items() if typed != word}
+
+
+def _settings(edition: Edition) -> dict[str, Any]:
     others = [
         {
             "code": code.replace("_", "-"),
             "name": str(Locale.parse(code).language_name).capitalize(),
-            "folder": edition.to_top + subfolder(code),
+            "folder": edition.to_top + edition.subfolder(code),
         }
-        for code in languages
+        for code in edition.syllabus.languages
         if code != edition.language
     ]
     return {
@@ -51,17 +66,16 @@ def _settings(edition: Edition, languages: list[str]) -> dict[str, Any]:
         "myst_enable_extensions": ["deflist", "dollarmath"],
         "myst_dmath_allow_digits": False,
         "myst_heading_anchors": 3,
-        # A build of some lessons has links to the others. A fence that only GitHub can colour,
-        # such as csv, is shown plain.
-        "suppress_warnings": ["misc.highlighting_failure"]
-        + ["myst.xref_missing"] * (edition.lessons != all_lessons),
+        # A fence that only GitHub can colour, such as csv, is shown plain.
+        "suppress_warnings": ["misc.highlighting_failure"],
         "smartquotes": False,
         "highlight_language": "none",
         "pygments_style": "a11y-high-contrast-light",
         "pygments_dark_style": "a11y-high-contrast-dark",
         "templates_path": [str(_HERE / "templates" / "theme")],
         "html_theme": "furo",
-        "html_title": _("ROC, AUC and thresholds"),
+        "html_title": escape(edition.syllabus.title) or _("ROC, AUC and thresholds"),
+        "html_sidebars": {"**": [f"sidebar/{part}.html" for part in _SIDEBAR]},
         "html_math_renderer": "mathml",
         "html_copy_source": False,
         "html_use_index": False,
@@ -69,7 +83,7 @@ def _settings(edition: Edition, languages: list[str]) -> dict[str, Any]:
         "html_search_language": edition.language.split("_")[0],
         "html_context": {
             "others": others,
-            "shared": f"{edition.to_top}shared/",
+            "shared_folder": f"{edition.to_top}shared/",
             "words": words.translated(),
         },
         "html_theme_options": {

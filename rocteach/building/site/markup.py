@@ -8,7 +8,7 @@ import jinja2
 from babel.numbers import get_decimal_symbol
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -21,6 +21,11 @@ from rocteach.building.site.outputs import Outputs
 from rocteach.building.site.recording import Output
 from rocteach.building.site.sources import FIELD, Block
 from rocteach.errors import UserError
+
+
+def raw(html: str) -> str:
+    """HTML that Sphinx passes on untouched."""
+    return f"``````{{raw}} html\n{html}\n``````"
 
 
 def formula(latex: str, display: bool) -> str:
@@ -60,6 +65,11 @@ def inline(text: str) -> Markup:
     return Markup(_markdown().renderInline(text))
 
 
+def with_code(text: str) -> Markup:
+    """Plain text, in which only backticks have a meaning: they mark code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
 @cache
 def _templates() -> jinja2.Environment:
     loader = jinja2.PackageLoader("rocteach.building.site")
@@ -70,7 +80,7 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    made.filters.update(prose=prose, inline=inline)
+    made.filters.update(prose=prose, inline=inline, with_code=with_code)
     return made
 
 
@@ -85,12 +95,13 @@ def paragraph(edition: Edition, block: Block, outputs: Outputs) -> str:
     marks = str.maketrans({".": get_decimal_symbol(edition.language), ",": whole(1000)[1:-3]})
 
     def number(found: re.Match[str]) -> str:
-        if (block, found[0]) not in outputs.numbers:
+        if (block, found[0]) not in outputs.steps:
             raise UserError(
                 f"{block.place}: its {edition.language} translation has {found[0]}, and the "
                 "English has not. Keep each {{ field }} exactly as it is."
             )
-        return outputs.numbers[block, found[0]].translate(marks)
+        printed = outputs.of((block, found[0]), block.place)[-1]["text"]
+        return str(printed).strip().translate(marks)
 
     return FIELD.sub(number, edition.translate(block))
 
@@ -105,7 +116,7 @@ def shown(edition: Edition, outputs: list[Output], source: str, to_pages: str = 
             pieces.append(render("figure", panels=panels))
         elif output["kind"] == "simulator":
             script = f'document.currentScript.frames = "{output["frames"]}";\n'
-            address = to_pages + edition.add_picture(script, ".js")
+            address = to_pages + edition.add("pictures", script.encode(), ".js")
             pieces.append(render("simulator", simulator=output, address=address))
         elif output["kind"] == "html":
             pieces.append(Markup('<div class="card">{}</div>').format(Markup(output["html"])))
@@ -116,5 +127,5 @@ def shown(edition: Edition, outputs: list[Output], source: str, to_pages: str = 
 
 def _saved(edition: Edition, panel: dict[str, Any], to_pages: str) -> dict[str, Any]:
     narrow = _saved(edition, panel["narrow"], to_pages) if "narrow" in panel else None
-    address = to_pages + edition.add_picture(panel["svg"], ".svg")
+    address = to_pages + edition.add("pictures", panel["svg"].encode(), ".svg")
     return {**panel, "address": address, "narrow": narrow}

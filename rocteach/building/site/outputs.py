@@ -1,45 +1,73 @@
 """Run a lesson, and after it the code of its deck, which may use the lesson's variables."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 
-from nbformat import NotebookNode
-
+from rocteach.building.site import forms
 from rocteach.building.site.edition import Edition
-from rocteach.building.site.recording import Output, record
+from rocteach.building.site.recording import Output, Step, record
 from rocteach.building.site.sources import FIELD, Block
-
-_NOT_RUN = ("identity", "predict", "test")
+from rocteach.building.site.syllabus import Assignment, is_example, role
+from rocteach.errors import UserError
 
 
 @dataclass(frozen=True)
 class Outputs:
-    of_cells: dict[str, list[Output]]  # by the cell's id
-    of_blocks: dict[Block, list[Output]]
-    numbers: dict[tuple[Block, str], str]  # by a paragraph and the {{ field }} in it
+    """What each step showed. A step's key is one of these:
+
+    a cell's id; ("before", that id), for the variables that the cell found; a form's id with a
+    setting; a deck's block; a paragraph's block with a {{ field }} in it.
+    """
+
+    steps: dict[Hashable, list[Output]] = field(default_factory=dict)
+
+    def of(self, key: Hashable, place: str) -> list[Output]:
+        """The step's outputs. If it failed, a UserError that names the `place`."""
+        made = self.steps.get(key, [])
+        for output in made:
+            if output["kind"] == "error":
+                raise UserError(f"{place}: {output['text']}")
+        return made
+
+    def variables_before(self, cell: str) -> dict[str, str]:
+        """The variables that a page can hold, each packed as text."""
+        return dict(self.steps["before", cell][0]["packed"])
 
 
-def role(cell: NotebookNode) -> str:
-    return str(cell.metadata.get("rocedu", {}).get("role", ""))
-
-
-def run(edition: Edition, lesson: str | None, blocks: list[Block]) -> Outputs:
-    """Without a lesson, the blocks start with nothing but `rocedu`."""
-    start = f"import rocedu\nrocedu.set_language({edition.language!r})"
-    steps: dict[object, tuple[str, str]] = {"start": ("Setting the language", start)}
-    cells = edition.notebook("source", lesson).cells if lesson else []
-    cells = [cell for cell in cells if cell.cell_type == "code" and role(cell) not in _NOT_RUN]
-    steps |= {cell.id: (f"A cell of {lesson}", cell.source) for cell in cells}
-    code, fields = [block for block in blocks if block.is_code], []
+def run(edition: Edition, assignment: Assignment | None, blocks: list[Block]) -> Outputs:
+    """Without an assignment, the blocks start with nothing but `rocedu`."""
+    steps: dict[Hashable, Step] = {
+        "start": {"code": f"import rocedu\nrocedu.set_language({edition.language!r})"}
+    }
+    if assignment:
+        steps |= _lesson_steps(assignment)
     for block in blocks:
         if block.is_code:
-            steps[block] = (block.place, edition.translate(block))
+            steps[block] = {"code": edition.translate(block)}
         for found in FIELD.finditer(block.source if block.kind == "text" else ""):
             shown = f"print(format(({found['expression']}), {found['format'] or ''!r}))"
-            steps[block, found[0]] = (block.place, shown)
-            fields.append((block, found[0]))
-    results = dict(zip(steps, record(list(steps.values())), strict=True))
-    return Outputs(
-        {cell.id: results[cell.id] for cell in cells},
-        {block: results[block] for block in code},
-        {field: results[field][-1]["text"].strip() for field in fields},
-    )
+            steps[block, found[0]] = {"code": shown}
+    made = record(list(steps.values()), assignment)
+    outputs = Outputs(dict(zip(steps, made, strict=True)))
+    if assignment:
+        for cell in assignment.master.cells:
+            outputs.of(cell.id, f"This cell of {assignment.name} fails:\n{cell.source}\nIts error")
+    return outputs
+
+
+def _lesson_steps(assignment: Assignment) -> dict[Hashable, Step]:
+    steps: dict[Hashable, Step] = {}
+    chains = {chain[0].cell: chain for chain in forms.chains(assignment.master.cells)}
+    for cell in assignment.master.cells:
+        if role(cell) == "answer":
+            steps["before", cell.id] = {"keep": "all"}
+        elif role(cell) == "use":
+            steps["before", cell.id] = {"keep": sorted(set(re.findall(r"\w+", cell.source)))}
+        # The cells as they stand run afterwards, so the rest of the lesson has their values.
+        if cell.id in chains:
+            for form, setting, code in forms.runs(chains[cell.id]):
+                steps[form.cell, setting] = {"code": code}
+        if is_example(cell) or role(cell) in ("setup", "answer"):
+            steps[cell.id] = {"code": cell.source}
+    return steps

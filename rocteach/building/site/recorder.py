@@ -2,10 +2,8 @@
 
 import io
 import json
-import os
 import sys
-import tempfile
-from contextlib import chdir, redirect_stdout
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +16,7 @@ from matplotlib.figure import Figure
 from traitlets.config import Config
 
 from rocedu.simulators.kit.widget import Simulator
-from rocteach.building.site import figures, frames
+from rocteach.building.site import figures, frames, variables
 
 _shown: list[dict[str, Any]] = []
 
@@ -34,7 +32,8 @@ class _Printed(io.TextIOBase):
 class _Displayed(DisplayPublisher):
     def publish(self, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
         if "text/html" in data:
-            _shown.append({"kind": "html", "html": data["text/html"]})
+            text = data.get("text/plain", "")
+            _shown.append({"kind": "html", "html": data["text/html"], "text": text})
         elif "text/plain" in data:
             print(data["text/plain"])
 
@@ -52,7 +51,7 @@ def _show_figures() -> None:
     plt.close("all")
 
 
-def main(target: Path, cells: list[tuple[str, str]]) -> None:
+def main(steps: list[dict[str, Any]]) -> list[list[dict[str, Any]]]:
     shell = InteractiveShell.instance(
         config=Config({"HistoryManager": {"enabled": False}}),
         display_pub_class=_Displayed,
@@ -60,6 +59,7 @@ def main(target: Path, cells: list[tuple[str, str]]) -> None:
     )
     plt.switch_backend("agg")
     vars(plt)["show"] = _show_figures
+    shell.magics_manager.register_function(lambda line: None, magic_name="matplotlib")  # type: ignore[union-attr]
     takes_over = shell.display_formatter.ipython_display_formatter.for_type  # type: ignore[union-attr]
     takes_over(Figure, lambda figure: _shown.append(figures.record(figure)))
     takes_over(Simulator, lambda simulator: _shown.append(frames.record(simulator.scene)))
@@ -68,21 +68,22 @@ def main(target: Path, cells: list[tuple[str, str]]) -> None:
     vars(shell)["showtraceback"] = lambda *args, **kwargs: failures.append(sys.exception())
 
     outputs = []
-    for place, source in cells:
+    for step in steps:
+        if "keep" in step:
+            names = shell.user_ns.keys() - shell.user_ns_hidden.keys()
+            packed = variables.pack({name: shell.user_ns[name] for name in names}, step["keep"])
+            outputs.append([{"kind": "variables", "packed": packed}])
+            continue
         with redirect_stdout(_Printed()):
-            result = shell.run_cell(source)
+            result = shell.run_cell(step["code"])
             _show_figures()
         if error := result.error_before_exec or result.error_in_exec or next(iter(failures), None):
-            sys.exit(f"{place}: {type(error).__name__}: {error}\n{source}")
+            _shown[:] = [{"kind": "error", "text": f"{type(error).__name__}: {error}"}]
         outputs.append(_shown.copy())
         _shown.clear()
-    # Another build may be reading the same run, so the file appears whole or not at all.
-    partial = target.with_suffix(f".{os.getpid()}")
-    partial.write_text(json.dumps(outputs), encoding="utf-8")
-    partial.replace(target)
+        failures.clear()
+    return outputs
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        os.environ["IPYTHONDIR"] = scratch
-        main(Path(sys.argv[1]), json.load(sys.stdin))
+    Path(sys.argv[1]).write_text(json.dumps(main(json.load(sys.stdin))), encoding="utf-8")

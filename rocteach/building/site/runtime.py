@@ -16,7 +16,7 @@ from rocteach.building.site.recording import cache_folder
 
 PYODIDE = "pyodide@314.0.8"
 # The first release with a wheel for the browser. Its tags are those of this Pyodide.
-NUMPY, NUMPY_PYTHON, NUMPY_PLATFORM = "numpy==2.6.0rc1", "3.14", "pyemscripten_2026_0_wasm32"
+NUMPY, NUMPY_PYTHON, NUMPY_PLATFORM = "numpy==2.6.0", "3.14", "pyemscripten_2026_0_wasm32"
 EDITOR = "prism-code-editor@5.4.0"
 
 _PYODIDE_MODULES = ("pyodide.mjs", "pyodide.asm.mjs")

@@ -12,7 +12,7 @@ from rocteach.building.lesson import Cell
 from rocteach.errors import UserError
 
 DECK_MARKS = ("lesson", "predict", "step", "beside", "notes")
-PAGE_MARKS = ("lessons", "decks", "guide", "sorted")
+PAGE_MARKS = ("lessons", "work", "practice", "decks", "guide", "sorted", "project", "end")
 
 # A number that the lesson's code gives: {{ auc_pairs(y, score):.2f }}
 FIELD = re.compile(r"\{\{ (?P<expression>.+?)(?::(?P<format>[+,]*(?:\.\d+)?[df%g]?))? \}\}")

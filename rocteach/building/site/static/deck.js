@@ -30,6 +30,35 @@ document.addEventListener(
   true,
 );
 
+// The speaker's window shows the deck in frames of its own. A slider moves in all of them at once.
+// By messages between the windows, since a deck that is opened from a disk shares nothing else.
+const sliders = [...document.querySelectorAll(".simulator input")];
+const projector = window.parent === window ? null : window.parent.opener;
+const peers = new Set(projector ? [projector] : []);
+
+function tell(peer) {
+  peer.postMessage({ sliders: sliders.map((slider) => slider.value) }, "*");
+}
+
+let isFollowing = false;
+for (const slider of sliders) slider.addEventListener("input", () => isFollowing || peers.forEach(tell));
+addEventListener("message", ({ data, source }) => {
+  if (data?.joins && source.parent.opener === window) {
+    peers.add(source);
+    tell(source);
+  } else if (data?.sliders && peers.has(source)) {
+    isFollowing = true;
+    sliders.forEach((slider, i) => {
+      if (slider.value === data.sliders[i]) return;
+      slider.value = data.sliders[i];
+      slider.dispatchEvent(new Event("input"));
+    });
+    isFollowing = false;
+    for (const peer of peers) if (peer !== source) tell(peer);
+  }
+});
+projector?.postMessage({ joins: true }, "*");
+
 // A translation, or another machine's font, may need more room. Text gives up to a fifth of its size.
 function shrink(box) {
   const size = parseFloat(getComputedStyle(box).fontSize);

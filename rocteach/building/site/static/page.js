@@ -2,7 +2,7 @@
 "use strict";
 
 function markScrolling() {
-  const boxes = "article :is(pre, .table-wrapper, .math-wrapper, .formulas, .card, .card div)";
+  const boxes = "article :is(pre, .table-wrapper, .math-wrapper, .formulas, .card, .card div, .stem)";
   for (const box of document.querySelectorAll(boxes)) {
     const long = box.matches("pre") && box.scrollHeight > box.clientHeight;
     if (long || box.scrollWidth > box.clientWidth) box.tabIndex = 0;

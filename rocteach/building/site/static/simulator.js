@@ -54,7 +54,7 @@ function startSimulator(box) {
     slider.addEventListener("input", move);
     row.querySelector("button")?.addEventListener("click", () => {
       slider.stepUp();
-      move();
+      slider.dispatchEvent(new Event("input"));
     });
     // On paper nobody can move a slider, so it stands where the picture says most.
     if (location.search.includes("print-pdf")) slider.value = row.dataset.printed;

@@ -33,14 +33,15 @@ function fail(error) {
   postMessage({ failure: String(error.message).trim().split("\n").at(-1) });
 }
 
-async function start(notebook, runtime) {
+async function start({ notebook, context, runtime }) {
   const folder = new URL("python/", import.meta.url).href;
   countDownloads(runtime.bytes);
-  const [pyodide, numpy, program, released] = await Promise.all([
+  const [pyodide, numpy, program, released, lesson] = await Promise.all([
     import(`${folder}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL: folder })),
     fetch(folder + runtime.numpy).then((response) => response.arrayBuffer()),
     text(new URL("in_browser.py", import.meta.url)),
     text(notebook),
+    text(context),
   ]);
   self.fetch = plainFetch;
   pyodide.setStdin({ error: true });
@@ -50,15 +51,16 @@ async function start(notebook, runtime) {
   pyodide.FS.writeFile(`${packages}/in_browser.py`, program);
   pyodide.runPython("import importlib; importlib.invalidate_caches(); import numpy");
   const module = pyodide.pyimport("in_browser");
-  module.start(released);
+  module.set_up(released);
+  module.prepare(lesson);
   return module;
 }
 
 onmessage = async ({ data }) => {
   try {
-    const module = await (started ??= start(data.notebook, data.runtime));
-    postMessage({ running: true });
-    postMessage({ reply: JSON.parse(module[data.action](JSON.stringify(data.request))) });
+    const module = await (started ??= start(data));
+    const announce = (running) => postMessage({ running });
+    postMessage({ reply: JSON.parse(module.check(JSON.stringify(data.request), announce)) });
   } catch (error) {
     fail(error);
   }
