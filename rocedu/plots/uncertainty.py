@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from rocedu import style
-from rocedu.formatting import decimal_marks
 from rocedu.i18n import _
 from rocedu.inputs import labels_and_scores
 from rocedu.plots.axes import (
@@ -101,7 +100,7 @@ def log_reliability(
     ax.set_label(_("A reliability diagram on logarithmic axes."))
     for axis in (ax.xaxis, ax.yaxis):
         ticks = 10.0 ** np.arange(np.ceil(np.log10(min(edges))) - 1, 1)
-        axis.set_ticks(ticks, [decimal_marks(f"{tick:g}") for tick in ticks])
+        axis.set_ticks(ticks, [f"{tick:g}" for tick in ticks])
     ax.minorticks_off()
     ax.grid(color=style.WASH)
     ax.axline((0.1, 0.1), (1, 1), color=style.MUTED, linestyle=(0, (4, 3)), linewidth=1)

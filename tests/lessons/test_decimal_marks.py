@@ -46,7 +46,7 @@ def test_a_number_keeps_its_value_however_often_it_is_marked(number):
         lambda: plots.lineup(Y, SCORE, t=0.5),
         lambda: plots.cost_curve(Y, SCORE, 1, 10),
         lambda: plots.log_reliability(Y, SCORE, [0.1, 0.5]),
-        lambda: plots.intervals({"A": (0.5, 0.4, 0.6)}, "AUC"),
+        lambda: plots.intervals({"p = 0.54": (0.5, 0.4, 0.6)}, "AUC"),
     ],
 )
 def test_a_figure_has_commas_even_in_text_that_is_added_later(draw):
