@@ -13,13 +13,40 @@ app = typer.Typer()
 
 @app.command()
 def init(directory: Annotated[Path, Argument(help="The course folder to make.")]) -> None:
-    """Make an nbgrader course folder with every assignment, ready to grade."""
+    """Make an nbgrader course folder, ready to grade."""
     from rocteach.course.creating import init
+    from rocteach.course.folder import CONFIG
+    from rocteach.course.settings import SETTINGS
+    from rocteach.course.update import update
 
     with plain_errors():
+        existed = (directory.expanduser() / CONFIG).exists()
         root = init(directory).root
-    typer.echo(f"The course is ready. Give students the notebooks in {root / 'release'}.")
-    typer.echo("Keep the rest of the folder private: it holds the solutions, and will hold marks.")
+        typer.echo(f"The course is ready. Give students the notebooks in {root / 'release'}.")
+        typer.echo("Keep the rest private: it holds the solutions, and will hold marks.")
+        typer.echo(f"To choose its lessons and languages, edit {root / SETTINGS}.")
+        if existed and update(directory, dry_run=True).changes_files:
+            typer.echo(
+                "There is an update for this course. To see it, run "
+                f'`rocteach update --dry-run --course "{directory}"`.'
+            )
+
+
+@app.command()
+def update(
+    course: CourseFolder = Path("."),
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Say what would change, and change nothing.")
+    ] = False,
+) -> None:
+    """Make the course agree with its course.toml, its masters and this version of the lessons."""
+    from rocteach.course.update import update
+
+    with plain_errors():
+        done = update(course, dry_run)
+        typer.echo(done.report())
+    if done.failed:
+        raise typer.Exit(1)
 
 
 @app.command()
