@@ -85,7 +85,7 @@ def rescaled_scores(dice: Dice) -> Variant:
         _(
             "A model's scores for 800 patients are spread over the whole range from 0 to 1. Its "
             "AUC is {auc}, and the threshold {t} flags {flagged} patients. An update replaces "
-            "every score by {change}. Nobody touches the threshold."
+            "every score by {change}. The threshold stays the same."
         ).format(
             auc=hundredths(numbers["auc"]),
             t=hundredths(numbers["t"]),
@@ -105,10 +105,10 @@ def low_auc(dice: Dice) -> Variant:
         _(
             "A model reaches an AUC of {auc} on {patients} validation patients, half of them sick. "
             "Their labels have been checked and are right. One colleague wants to move the "
-            "threshold, and another says that drawing lots would do better. You cannot retrain "
+            "threshold, and another says that random scores would do better. You cannot retrain "
             "the model, but you may change how its scores are used."
         ).format(auc=hundredths(numbers["auc"]), patients=numbers["patients"]),
-        _("Make the one simple change that this result calls for. What is the AUC then?"),
+        _("Make the one simple change that helps most. What is the AUC then?"),
     )
 
 
@@ -125,8 +125,8 @@ def two_models(dice: Dice) -> Variant:
     options = {
         "without zero": _("B is better: the 95% interval of the difference leaves out zero."),
         "higher": _("B is better: on the same patients, any higher AUC is a real gain."),
-        "with zero": _("It is not settled: the 95% interval of the difference includes zero."),
-        "overlap": _("It is not settled: the two models' own intervals overlap."),
+        "with zero": _("We cannot tell: the 95% interval of the difference includes zero."),
+        "overlap": _("We cannot tell: the two models' own intervals overlap."),
         "small": _("They are equally good: their AUCs differ by less than 0.05."),
         "equal": _("They are equally good: each AUC lies inside the other's interval."),
     }
@@ -135,7 +135,7 @@ def two_models(dice: Dice) -> Variant:
         numbers,
         _(
             "Two models scored the same test patients. Model A has an AUC of {a} and model B of "
-            "{b}. Each AUC's 95% interval reaches {margin} to either side. DeLong's paired test "
+            "{b}. Each AUC's 95% interval is that AUC ± {margin}. DeLong's paired test "
             "gives the difference a standard error of {error}."
         ).format(**{name: f"{n / 1000:.3f}" for name, n in numbers.items()}),
         _("Which conclusion is right, and for the right reason?"),
@@ -184,6 +184,6 @@ def short_report(dice: Dice) -> Variant:
             "and test sets, and fitted a logistic regression. Their report is meant to say how the "
             "model will do on new patients of the same clinic."
         ).format(**numbers),
-        _("Which statement from the report reveals a flaw?"),
+        _("Which statement from the report shows a mistake in their method?"),
         options=options | {"none": _("None of them.")},
     )

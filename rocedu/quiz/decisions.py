@@ -40,7 +40,7 @@ def threshold_for_costs(dice: Dice) -> Variant:
     misses = (n for n, ratio in ratios.items() if 125 <= ratio < 150 or 220 <= ratio < 500)
     numbers = {"cost_fp": alarm, "cost_fn": dice.pick(misses), "percent": dice.pick(range(2, 10))}
     return Variant(
-        _("Where to draw the line"),
+        _("A threshold from costs"),
         numbers,
         _(
             "A model's scores are calibrated probabilities of being sick, at a clinic where "
@@ -68,11 +68,11 @@ def under_a_budget(dice: Dice) -> Variant:
         numbers,
         _(
             "Each month a clinic screens {sick} sick and {healthy} healthy patients. It wants to "
-            "find as many of the sick as it can, but it can follow up at most {budget} false "
+            "find as many of the sick as it can, but it can examine at most {budget} false "
             "alarms a month. It must use one of the five thresholds marked on its model's ROC "
             "curve. Each mark lies where two grid lines cross."
         ).format(**numbers),
-        _("With the best threshold that it can afford, how many sick patients a month are found?"),
+        _("With the best threshold within that limit, how many sick patients a month are found?"),
         picture=Picture(
             partial(pictures.curves, {"": curve}),
             pictures.CURVES_WIDTH,

@@ -53,7 +53,7 @@ def ap_of_a_ranking(dice: Dice) -> Variant:
     return Variant(
         _("A waiting list"),
         numbers,
-        _("Ten patients will be called in by their scores, the highest first."),
+        _("Ten patients will be seen in the order of their scores, the highest first."),
         _("What is the average precision (AP) of this ranking?"),
         _table(numbers),
     )
@@ -63,7 +63,7 @@ def cost_of_a_threshold(dice: Dice) -> Variant:
     numbers = _around_a_tie(dice, _AROUND_FOR_COST)
     costs = {"cost_fp": dice.pick(range(10, 31, 5)), "cost_fn": dice.pick(range(70, 151, 10))}
     return Variant(
-        _("The bill"),
+        _("The total cost"),
         numbers | costs,
         _(
             "A clinic flags a patient when `score >= {t}`. Each false alarm costs it {cost_fp}, "

@@ -2,14 +2,13 @@
 
 import io
 from collections.abc import Mapping, Sequence
-from functools import cache
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
-from rocedu import i18n, style
+from rocedu import style
+from rocedu.formatting import decimal_marks
 from rocedu.quiz.words import _
 
 if TYPE_CHECKING:
-    from matplotlib.artist import Artist
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
@@ -21,39 +20,62 @@ CURVES_WIDTH = 420
 HISTOGRAMS_WIDTH = 620
 RANGES = ("0–0.25", "0.25–0.5", "0.5–0.75", "0.75–1")
 
+# Where the axes stand, as shares of the figure. Matplotlib's own layout would triple the time.
+CURVES_BOX = (0.13, 0.11, 0.85, 0.85 * CURVES_WIDTH / 410)
+_HISTOGRAMS = {"left": 0.045, "right": 0.41, "bottom": 0.13, "top": 0.98, "hspace": 0.06}
+_OPTIONS = {"left": 0.505, "right": 0.99, "bottom": 0.14, "top": 0.93, "wspace": 0.1, "hspace": 0.1}
+_LIMITS = (-0.04, 1.04)
+
 
 def curves(by_label: Mapping[str, Points]) -> bytes:
     """ROC curves on a fine grid, with a marker at each point between the two ends."""
-    sheet = _sheet_for_curves(i18n.language())
-    (ax,) = sheet.figure.axes
-    drawn: list[Artist] = []
+    figure = _figure(CURVES_WIDTH, 410)
+    ax = figure.add_axes(CURVES_BOX)
+    _square(ax)
+    ax.set(xlabel=_("False positive rate"), ylabel=_("True positive rate"))
+    tenths = [n / 10 for n in range(11)]
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_ticks(tenths, [decimal_marks(f"{tenth:.1f}") for tenth in tenths])
+    ax.grid(color="#B4BCC4", linewidth=0.7)
+    for draw in (ax.hlines, ax.vlines):
+        draw([n / GRID for n in range(1, GRID, 2)], *_LIMITS, style.RULE, lw=0.6, zorder=0)
+    ax.text(0.63, 0.57, _("no skill"), rotation=45, ha="center", va="center", color=style.MUTED)
     looks = zip(style.CURVES, style.CURVE_DASHES, "osD^", strict=True)
     for (label, points), (colour, dashes, marker) in zip(by_label.items(), looks, strict=False):
         marks: dict[str, Any] = {"marker": marker, "markevery": slice(1, len(points) - 1)}
-        drawn += ax.plot(*_rates(points), color=colour, ls=dashes, lw=2, label=label, **marks)
+        ax.plot(*_rates(points), color=colour, ls=dashes, lw=2, label=decimal_marks(label), **marks)
     if len(by_label) > 1:
-        drawn += [ax.legend(loc="lower right", framealpha=1, edgecolor=style.RULE, handlelength=3)]
-    return sheet.png(drawn)
+        ax.legend(loc="lower right", framealpha=1, edgecolor=style.RULE, handlelength=3)
+    return _png(figure)
 
 
 def histograms_and_curves(
     sick: Sequence[int], healthy: Sequence[int], options: Sequence[Points]
 ) -> bytes:
     """Two histograms on the left, and six small ROC curves, (a) to (f), on the right."""
-    sheet = _sheet_for_histograms(i18n.language())
-    upper, lower, *panels = sheet.figure.axes
-    drawn: list[Artist] = []
-    for ax, counts, colour, hatch in [
-        (upper, sick, style.SICK, style.SICK_HATCH),
-        (lower, healthy, style.HEALTHY, None),
+    figure = _figure(HISTOGRAMS_WIDTH, 310)
+    upper, lower = figure.subplots(2, 1, gridspec_kw=_HISTOGRAMS)
+    for ax, name, counts, colour, hatch in [
+        (upper, _("Sick"), sick, style.SICK, style.SICK_HATCH),
+        (lower, _("Healthy"), healthy, style.HEALTHY, None),
     ]:
         heights = [n / max(*sick, *healthy) for n in counts]
         bars = ax.bar(range(4), heights, 0.96, color=colour, hatch=hatch, edgecolor=style.PAPER)
-        drawn += [*bars, *ax.bar_label(bars, [str(n) for n in counts], fontsize=9)]
-        ax.containers.clear()
-    for ax, points in zip(panels, options, strict=True):
-        drawn += ax.plot(*_rates(points), color=style.INK, lw=1.8)
-    return sheet.png(drawn)
+        ax.bar_label(bars, [str(n) for n in counts], fontsize=9)
+        ax.set(ylabel=name, xticks=[], yticks=[], xlim=(-0.55, 3.55), ylim=(-0.02, 1.2))
+        ax.spines[["top", "right", "left"]].set_visible(False)
+    lower.tick_params(labelsize=8, length=0)
+    lower.set_xticks(range(4), [*map(decimal_marks, RANGES)])
+    lower.set_xlabel(_("Score"))
+    panels = figure.subplots(2, 3, gridspec_kw=_OPTIONS).flat
+    for ax, letter, points in zip(panels, "abcdef", options, strict=True):
+        _square(ax)
+        ax.set(xticks=[0, 1] if letter in "def" else [], yticks=[0, 1] if letter in "ad" else [])
+        ax.set_title(f"({letter})", y=1, fontsize=10, fontweight="bold")
+        ax.plot(*_rates(points), color=style.INK, lw=1.8)
+    figure.text(0.75, 0.03, _("False positive rate"), ha="center")
+    figure.text(0.445, 0.53, _("True positive rate"), va="center", rotation=90)
+    return _png(figure)
 
 
 def listed(points: Points) -> str:
@@ -61,81 +83,29 @@ def listed(points: Points) -> str:
     return ", ".join(f"({x / GRID:g}; {y / GRID:g})" for x, y in points)
 
 
-class _Sheet:
-    """What all variants of a picture share. It is drawn once: a class needs hundreds of them."""
+def _png(figure: "Figure") -> bytes:
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from PIL import Image
 
-    def __init__(self, figure: "Figure") -> None:
-        from matplotlib.backends.backend_agg import FigureCanvasAgg
-
-        self.figure = figure
-        self._canvas: Any = FigureCanvasAgg(figure)
-        self._canvas.draw()
-        self._empty = self._canvas.copy_from_bbox(figure.bbox)
-
-    def png(self, artists: Sequence["Artist"]) -> bytes:
-        """The sheet with `artists` on it. They are then taken off."""
-        from PIL import Image
-
-        self._canvas.restore_region(self._empty)
-        for artist in artists:
-            self.figure.draw_artist(artist)
-        for artist in artists:
-            artist.remove()
-        size, pixels = self._canvas.get_width_height(), self._canvas.buffer_rgba()
-        image, file = Image.frombuffer("RGBA", size, pixels).convert("RGB"), io.BytesIO()
-        # With a palette, the file has a third of the size.
-        image = image.quantize(128, Image.Quantize.FASTOCTREE)
-        # The palette's white is a little grey, which a printer would dot.
-        image.putpalette([255 if level > 250 else level for level in image.getpalette() or ()])
-        image.save(file, "png")
-        return file.getvalue()
-
-
-@cache
-def _sheet_for_curves(language: str) -> _Sheet:
-    figure = _figure(CURVES_WIDTH, 410)
-    ax = figure.subplots()
-    _square(ax)
-    ax.set(xlabel=_("False positive rate"), ylabel=_("True positive rate"))
-    for axis in (ax.xaxis, ax.yaxis):
-        axis.set_ticks([i / 10 for i in range(11)])
-        axis.set_ticks([i / GRID for i in range(1, GRID, 2)], minor=True)
-    ax.grid(which="major", color="#B4BCC4", linewidth=0.7)
-    ax.grid(which="minor", color=style.RULE, linewidth=0.6)
-    ax.text(0.63, 0.57, _("no skill"), rotation=45, ha="center", va="center", color=style.MUTED)
-    return _Sheet(figure)
-
-
-@cache
-def _sheet_for_histograms(language: str) -> _Sheet:
-    figure = _figure(HISTOGRAMS_WIDTH, 310)
-    left, right = cast(Any, figure.subfigures(1, 2, width_ratios=[5, 7], wspace=0.04))
-    upper, lower = left.subplots(2, 1, sharex=True)
-    for ax, name in [(upper, _("Sick")), (lower, _("Healthy"))]:
-        ax.set(ylabel=name, yticks=[], xlim=(-0.55, 3.55), ylim=(-0.02, 1.2))
-        ax.tick_params(labelsize=8, length=0)
-        ax.spines[["top", "right", "left"]].set_visible(False)
-    lower.set_xticks(range(4), RANGES)
-    lower.set_xlabel(_("Score"))
-    panels = right.subplots(2, 3, sharex=True, sharey=True).flat
-    for ax, letter in zip(panels, "abcdef", strict=True):
-        _square(ax)
-        ax.set(xticks=[0, 1], yticks=[0, 1])
-        ax.set_title(f"({letter})", fontsize=10, fontweight="bold")
-    right.supxlabel(_("False positive rate"), fontsize=10)
-    right.supylabel(_("True positive rate"), fontsize=10)
-    return _Sheet(figure)
+    pixels, size = FigureCanvasAgg(figure).print_to_buffer()
+    image, file = Image.frombuffer("RGBA", size, pixels).convert("RGB"), io.BytesIO()
+    # With a palette, the file has a third of the size.
+    image = image.quantize(128, Image.Quantize.FASTOCTREE)
+    # The palette's white is a little grey, which a printer would dot.
+    image.putpalette([255 if level > 250 else level for level in image.getpalette() or ()])
+    image.save(file, "png")
+    return file.getvalue()
 
 
 def _figure(width: int, height: int) -> "Figure":
     from matplotlib.figure import Figure
 
-    return Figure((width / 100, height / 100), 170, layout="constrained", facecolor=style.PAPER)
+    return Figure((width / 100, height / 100), 170, facecolor=style.PAPER)
 
 
 def _square(ax: "Axes") -> None:
-    ax.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), aspect="equal", axisbelow=True)
-    ax.tick_params(which="both", color=style.MUTED, labelsize=9)
+    ax.set(xlim=_LIMITS, ylim=_LIMITS, aspect="equal", axisbelow=True)
+    ax.tick_params(color=style.MUTED, labelsize=9)
     ax.spines[:].set_color(style.MUTED)
     ax.plot((0, 1), (0, 1), color=style.MUTED, linestyle=(0, (4, 3)), linewidth=1)
 

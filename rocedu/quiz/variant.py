@@ -9,6 +9,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from rocedu import style
+from rocedu.formatting import decimal_marks
 from rocedu.quiz.words import _
 
 
@@ -69,16 +70,18 @@ class Variant:
     def image(self, address: str) -> str:
         """The HTML that shows the picture from `address`."""
         assert self.picture
+        description = escape(decimal_marks(self.picture.description))
         return (
-            f'<p><img src="{address}" alt="{escape(self.picture.description)}" '
+            f'<p><img src="{address}" alt="{description}" '
             f'width="{self.picture.width}" style="max-width:100%;height:auto"></p>'
         )
 
 
 def inline(text: str) -> str:
-    """Plain text as HTML, with what stood in backticks as code."""
+    """Plain text as HTML, with the language's decimal mark, and what is in backticks as code."""
     look = f"color:{style.INK};background:{style.WASH};overflow-wrap:anywhere"
-    return re.sub("`([^`]+)`", rf'<code style="{look}">\1</code>', escape(text, quote=False))
+    html = escape(decimal_marks(text), quote=False)
+    return re.sub("`([^`]+)`", rf'<code style="{look}">\1</code>', html)
 
 
 def hundredths(n: int) -> str:
@@ -92,7 +95,7 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
     )
     body = "".join(
         f'<tr><th scope="row" {look}>{escape(heading)}</th>'
-        + "".join(f"<td {look}>{escape(cell)}</td>" for cell in cells)
+        + "".join(f"<td {look}>{inline(cell)}</td>" for cell in cells)
         + "</tr>"
         for heading, *cells in rows
     )

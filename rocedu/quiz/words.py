@@ -4,6 +4,10 @@ import gettext
 from functools import cache
 
 from rocedu import i18n
+from rocedu.i18n import N_
+
+# `decimal_marks` reads this text, and the quiz's notebook carries no other catalogue.
+N_("0.5")
 
 
 @cache

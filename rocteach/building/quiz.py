@@ -1,5 +1,7 @@
 """The quiz's master, in one language, and the same notebook answered for the example student."""
 
+import json
+import re
 from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
@@ -12,11 +14,11 @@ from rocedu.i18n import using
 from rocteach.building.lesson import Cell
 from rocteach.building.master import Master, _cell, _for_nbgrader, make_master
 from rocteach.questions import EXAMPLE_ID, EXAMPLE_VALUE
-from rocteach.questions.bank import BANK
+from rocteach.questions.bank import BANK, QUIZ, RESIT
 from rocteach.questions.key import paragraphs, shown
 from rocteach.questions.words import _
 
-LESSON = "quiz"
+LESSON = QUIZ
 POINTS = 1
 
 _SETUP = """\
@@ -28,6 +30,7 @@ rocedu.set_language("en")
 quiz.start()
 print("{ready}")"""
 
+_SUMMARY = "quiz.summary(student_id)"
 _BLANK = '{name} = ""  # @param {{type:"string"}}'
 
 # `rocteach grade` runs nothing. The hidden test is for nbgrader's own `autograde`.
@@ -57,12 +60,12 @@ def make_quiz(language: str) -> Master:
 def _opening() -> Iterator[NotebookNode]:
     title = _(
         "# Quiz: Can you judge a model?\n\n"
-        "There are {n} questions on stages 1 to 5, worth one point each. You write no code: each "
-        "answer is a number or a letter, and paper and a calculator are enough.\n\n"
-        "**Your numbers are your own.** They are drawn from your student id, so a classmate's "
-        "answers will not fit your questions."
+        "You write no code: each answer is a number or a letter, and paper and a calculator are "
+        "enough.\n\n"
+        "**Your numbers are your own.** They depend on your student id, so a classmate's answers "
+        "will not fit your questions."
     )
-    yield _cell("markdown", title.format(n=len(quiz.QUESTIONS)), "title")
+    yield _cell("markdown", title, "title")
     start = _(
         "## Before you start\n\n"
         "1. **Keep your own copy.** On Colab, choose *File → Save a copy in Drive* now, and work "
@@ -109,7 +112,20 @@ def _closing() -> Iterator[NotebookNode]:
         "3. Send that one `.ipynb` file where your instructor asks. Its name does not matter."
     )
     yield _cell("markdown", steps, "hand-in")
-    yield _cell("code", "quiz.summary(student_id)", "summary")
+    yield _cell("code", _SUMMARY, "summary")
+
+
+def as_resit(master: NotebookNode) -> NotebookNode:
+    """A copy of a quiz's master as the resit's. It still needs a quiz value of its own."""
+    resit = deepcopy(master)
+    resit.metadata.rocedu.lesson = RESIT
+    with using(master.metadata.rocedu.language):
+        heading = _("{title} (resit)")
+    for cell in resit.cells:
+        if cell.get("id") == "title":
+            first, newline, rest = cell.source.partition("\n")
+            cell.source = heading.format(title=first) + newline + rest
+    return resit
 
 
 def answered(master: NotebookNode) -> NotebookNode:
@@ -145,11 +161,24 @@ def is_answered(master: NotebookNode, solved: NotebookNode) -> bool:
 
 
 class BlankAnswers(NbGraderPreprocessor):
-    """nbgrader has put a stub of code into each solution cell. The quiz's take a value."""
+    """nbgrader has put a stub of code into each solution cell. The quiz's take a value.
+
+    The summary is told which questions there are, since a course may ask fewer than all.
+    """
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        numbers: dict[str, int] = {}
+        number = 1  # As its heading says, or else the next.
         for cell in nb.cells:
             marks = cell.metadata.get("rocedu", {})
-            if marks.get("role") == "answer_value":
+            if heading := re.match(r"## (\d+)\.", cell.source):
+                number = int(heading[1])
+            elif marks.get("role") == "answer_value":
                 cell.source = _BLANK.format(name=marks["name"])
+                numbers[marks["name"]] = number
+                number += 1
+        call = f"quiz.summary(student_id, {json.dumps(numbers)})"
+        for cell in nb.cells:
+            if cell.cell_type == "code":
+                cell.source = cell.source.replace(_SUMMARY, call)
         return nb, resources

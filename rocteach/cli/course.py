@@ -69,7 +69,10 @@ def quiz(
     format: Annotated[str, Option(help="moodle, canvas or paper.")],
     course: CourseFolder = Path("."),
     variants: Annotated[int, Option(metavar="N", help="How many of each question.")] = 30,
-    language: Language = "en",
+    language: Annotated[
+        str | None,
+        Option("--language", "--lang", help="Such as pt, if not the course's first language."),
+    ] = None,
     last_stage: Annotated[
         int | None, Option(metavar="N", help="Leave out the questions of later stages.")
     ] = None,
@@ -82,7 +85,9 @@ def quiz(
 
     with plain_errors():
         root = Course.open(course).root
-        taught = load_settings(root).lessons
-        lessons = taught if last_stage is None else up_to(last_stage, taught)
-        for path in export(directory, bank_value(root), format, variants, language, lessons):
+        settings = load_settings(root)
+        lessons = settings.lessons if last_stage is None else up_to(last_stage, settings.lessons)
+        language = language or settings.languages[0]
+        value = bank_value(root)
+        for path in export(directory, value, format, variants, language, lessons, settings.title):
             typer.echo(path)

@@ -24,7 +24,7 @@ _TEMPLATE = """\
 # Your course's settings. Every key is optional: to set one, remove the # in front of it.
 # After a change, run `rocteach update` in this folder.
 
-# The course's name, and who teaches it. They stand on the notebooks, the exams and the site.
+# The course's name, and who teaches it. They stand on the notebooks and the site.
 # title = "Judging a classifier"
 # teacher = "Department of Statistics"
 

@@ -7,7 +7,7 @@ from rocedu import quiz
 from rocedu.quiz.dice import Dice
 from rocedu.quiz.typed import Value
 from rocedu.quiz.variant import Variant
-from rocteach.questions import claims, decisions, patients, stage6
+from rocteach.questions import claims, decisions, patients, project, stage6
 from rocteach.questions.key import Key
 
 QUIZ = "quiz"
@@ -68,6 +68,8 @@ BANK = {
         Question("stage6", stage6.draw_two_groups, stage6.two_groups),
         Question("stage6", stage6.draw_equal_precision, stage6.equal_precision),
         Question("stage6", stage6.draw_worth_using, stage6.worth_using),
+        Question("project", project.draw_leaking_step, project.leaking_step),
+        Question("project", project.draw_corrected_probability, project.corrected_probability),
     )
 }
 

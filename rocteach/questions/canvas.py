@@ -14,14 +14,14 @@ from text2qti.config import Config
 from text2qti.qti import QTI
 from text2qti.quiz import GroupStart, Quiz
 
+from rocedu.formatting import decimal_marks
 from rocedu.quiz.variant import Variant, inline
 from rocteach.questions.bank import Pool
-from rocteach.questions.key import Key, paragraphs, shown
+from rocteach.questions.key import Key, how_to_type, paragraphs, shown
 from rocteach.questions.words import _
 
 
-def files(pools: Sequence[Pool]) -> dict[str, bytes]:
-    title = _("ROC quiz")
+def files(pools: Sequence[Pool], title: str) -> dict[str, bytes]:
     lines = [f"Quiz title: {title}"]
     # text2qti takes pictures only from files.
     with tempfile.TemporaryDirectory() as scratch:
@@ -47,9 +47,10 @@ def _question(variant: Variant, key: Key, folder: Path) -> Iterator[str]:
         png = variant.picture.png()
         path = folder / f"roc-quiz-{hashlib.sha256(png).hexdigest()[:16]}.png"
         path.write_bytes(png)
-        description, width = variant.picture.description, variant.picture.width
+        description, width = decimal_marks(variant.picture.description), variant.picture.width
         picture = f"\n\n![{description}](<{path.as_posix()}>){{width={width}px}}\n\n"
-    yield "1.  " + textwrap.indent(variant.stem(picture), "    ").lstrip()
+    html = variant.stem(picture) + how_to_type(variant, "Canvas")
+    yield "1.  " + textwrap.indent(html, "    ").lstrip()
     yield "... " + paragraphs(key.working)
     if variant.options:
         feedback = {mistake.value: mistake.text for mistake in key.mistakes}

@@ -62,7 +62,7 @@ def rescaled_scores(power: tuple[int, int], auc: int, t: int, flagged: int) -> K
         if way == "fewer"
         else _("Each score between 0 and 1 becomes larger, so more reach the threshold.")
     )
-    order = _("No patient overtakes another, and the AUC depends on the order alone.")
+    order = _("The order of the patients stays the same, and the AUC depends on the order alone.")
     return Key(
         f"same, {way}",
         [
@@ -93,7 +93,7 @@ def low_auc(auc: int, patients: int) -> Key:
         1 - before,
         [
             _(
-                "With {patients} patients, an AUC so far below 0.5 is no accident. The model "
+                "With {patients} patients, an AUC so far below 0.5 is not due to chance. The model "
                 "ranks well, but backwards, as when the wrong column of `predict_proba` is taken."
             ).format(patients=patients),
             _(
@@ -105,7 +105,7 @@ def low_auc(auc: int, patients: int) -> Key:
             Mistake(
                 N_("the model thrown away"),
                 Fraction(1, 2),
-                _("Lots give 0.5. A model that is reliably wrong knows more than that."),
+                _("Random scores give 0.5. A model that is usually wrong has more information."),
             ),
             Mistake(
                 N_("only the threshold moved"),
@@ -131,17 +131,17 @@ def two_models(a: int, b: int, margin: int, error: int) -> Key:
         gap=shown(gap), error=shown(error / 1000), low=shown(gap - reach), high=shown(gap + reach)
     )
     paired = _(
-        "Both models met the same easy and hard patients, so their AUCs err together. Only the "
-        "paired standard error allows for that, and the two separate intervals decide nothing."
+        "Both models scored the same patients, so the errors of their AUCs are correlated. Only "
+        "the paired standard error includes that. The two separate intervals decide nothing."
     )
     return Key(
         "without zero" if real else "with zero",
         [
             paired,
             interval,
-            _("It leaves out zero, so chance is a poor explanation of B's lead.")
+            _("It leaves out zero, so chance alone is unlikely to explain B's higher AUC.")
             if real
-            else _("It includes zero, so these patients do not settle which model is better."),
+            else _("It includes zero, so these patients do not show which model is better."),
         ],
         [
             Mistake(
@@ -191,7 +191,7 @@ def short_report(wording: dict[str, str]) -> Key:
         "threshold": (
             "0",
             _(
-                "The threshold was tuned on the test set, so the F1 measured there flatters it. "
+                "The threshold was tuned on the test set, so the F1 measured there is too high. "
                 "It should be chosen on the validation set."
             ),
             N_("a threshold from validation blamed"),
@@ -212,6 +212,6 @@ def short_report(wording: dict[str, str]) -> Key:
     blamed = [Mistake(name, key, why) for key, (*_flaw, name, why) in statements.items()]
     return Key(
         flawed,
-        [flaw, _("The other three statements describe sound practice.")],
+        [flaw, _("The other three statements describe correct methods.")],
         [*blamed, Mistake(N_("the flaw overlooked"), "none", flaw)],
     )

@@ -16,8 +16,8 @@ def new_prevalence(each: int, tp: int, fp: int, percent: int) -> Key:
         precision,
         [
             _(
-                "The two rates carry over from the study: TPR = {tp} / {each} = {tpr}, and "
-                "FPR = {fp} / {each} = {fpr}. Precision does not."
+                "The two rates stay as in the study: TPR = {tp} / {each} = {tpr}, and "
+                "FPR = {fp} / {each} = {fpr}. Precision changes."
             ).format(tp=tp, fp=fp, each=each, tpr=shown(tpr), fpr=shown(fpr)),
             _(
                 "Of 2000 people in the town, {sick} are sick, and {found} of them are flagged. "
@@ -35,7 +35,7 @@ def new_prevalence(each: int, tp: int, fp: int, percent: int) -> Key:
             Mistake(
                 N_("the study's precision kept"),
                 Fraction(tp, tp + fp),
-                _("Half of the study was sick. The town has far more healthy people to alarm."),
+                _("Half of the study was sick. In the town, far more of the people are healthy."),
             ),
             Mistake(
                 N_("recall for precision"),
@@ -85,7 +85,7 @@ def threshold_for_costs(cost_fp: int, cost_fn: int, percent: int) -> Key:
             Mistake(
                 N_("the prevalence as threshold"),
                 Fraction(percent, 100),
-                _("Calibrated scores already allow for the prevalence. Only the costs are left."),
+                _("Calibrated scores already include the prevalence. Only the costs matter."),
             ),
         ],
         HUNDREDTH,
@@ -114,7 +114,7 @@ def under_a_budget(marked: Points, sick: int, healthy: int, budget: int) -> Key:
             Mistake(
                 N_("over the budget"),
                 next_tpr * sick,
-                _("That mark is the nearest, but it raises {alarms} false alarms.").format(
+                _("That mark is the nearest, but it gives {alarms} false alarms.").format(
                     alarms=shown(next_fpr * healthy)
                 ),
             ),
@@ -147,7 +147,7 @@ def crossing_curves(curves: dict[str, Points], percent: int, sick: int, healthy:
                 fpr=shown(fpr),
                 other_fpr=shown(other_fpr),
             ),
-            _("It raises {fpr} × {healthy} = {alarms} false alarms.").format(
+            _("It gives {fpr} × {healthy} = {alarms} false alarms.").format(
                 fpr=shown(fpr), healthy=healthy, alarms=shown(fpr * healthy)
             ),
         ],
@@ -164,7 +164,7 @@ def crossing_curves(curves: dict[str, Points], percent: int, sick: int, healthy:
             Mistake(
                 N_("specificity for FPR"),
                 (1 - fpr) * healthy,
-                _("That is how many healthy people are cleared."),
+                _("That is how many healthy people are not flagged."),
             ),
             Mistake(
                 N_("FPR applied to the sick"),

@@ -11,8 +11,9 @@ from rocedu.quiz.variant import Variant
 from rocteach import material
 from rocteach.errors import UserError
 from rocteach.questions.bank import BANK, Pool, bank_questions
+from rocteach.questions.words import _
 
-# Each is a module here, whose `files(pools)` gives the contents of each file by its name.
+# Each is a module here, whose `files(pools, title)` gives the contents of each file by its name.
 FORMATS = ("moodle", "canvas", "paper")
 # Every question has more different variants than this.
 MOST_VARIANTS = 500
@@ -26,6 +27,7 @@ def export(
     variants: int,
     language: str = i18n.ENGLISH,
     lessons: Collection[str] = LESSONS,
+    course_title: str = "",
 ) -> list[Path]:
     """Write the bank into `directory`, and give the paths. One value, one set of variants."""
     if format not in FORMATS:
@@ -46,7 +48,8 @@ def export(
         folder.mkdir(parents=True, exist_ok=True)
         with i18n.using(locale):
             pools = [pool(name, value, format, variants) for name in names]
-            files = import_module(f"{__package__}.{format}").files(pools)
+            title = " · ".join(filter(None, [course_title, _("ROC quiz")]))
+            files = import_module(f"{__package__}.{format}").files(pools, title)
         for name, data in files.items():
             written.append(folder / f"{material.edition('quiz', locale)}-{name}")
             written[-1].write_bytes(data)

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import floor
 
+from rocedu.formatting import decimal_marks
 from rocedu.quiz.typed import Value
-from rocedu.quiz.variant import inline
+from rocedu.quiz.variant import Variant, inline
 from rocteach.questions.words import _
 
 # A share is asked for to two places. This lets a student cut it short, or round on the way.
@@ -51,9 +53,26 @@ class Key:
 
 
 def shown(value: Value | int | float) -> str:
-    """A letter as (b), and a number to at most three places."""
-    return f"({value})" if isinstance(value, str) else f"{round(float(value), 3):g}"
+    """A letter as (b), and a number to at most three places, with the language's decimal mark."""
+    if isinstance(value, str):
+        return f"({value})"
+    # A half always goes up. Otherwise 0.2165 − 0.1375 = 0.079 could show as 0.216 − 0.138.
+    thousandths = floor(Fraction(value) * 1000 + Fraction(1, 2))
+    return decimal_marks(f"{thousandths / 1000:g}")
 
 
 def paragraphs(texts: Sequence[str]) -> str:
     return "".join(f"<p>{inline(text)}</p>" for text in texts)
+
+
+def how_to_type(variant: Variant, platform: str) -> str:
+    """HTML that says how a platform wants a number. It reads one by the account's language."""
+    if variant.options:
+        return ""
+    if not variant.places:
+        return paragraphs([_("Type only digits.")])
+    advice = _(
+        "Type a decimal number, not a fraction or a percentage. Use a decimal point if you see "
+        "{platform} in English, and a decimal comma if you see it in Portuguese."
+    )
+    return paragraphs([advice.format(platform=platform)])

@@ -28,7 +28,6 @@ class Answer:
     typed: str  # "" if nothing was
     well_formed: bool
     share: float  # of the question's points: 0 or 1
-    right: str  # the right answer, such as "0.675" or "(b)"
     mistake: str = ""  # the English name of the known mistake that gives this answer
     # Another reading could change the mark: `75` for 0.75, a formula, or two cells that disagree.
     ambiguous: bool = False
@@ -91,7 +90,7 @@ def explain(answer: Answer, student_id: str, value: str) -> Explanation:
     return Explanation(
         variant.title,
         variant.html(),
-        verdict.format(typed=shown(letter) if letter else answer.typed, right=answer.right),
+        verdict.format(typed=shown(letter) if letter else answer.typed, right=shown(key.right)),
         "".join(paragraphs([m.text]) for m in key.mistakes if m.name == answer.mistake),
         paragraphs(key.working),
     )
@@ -142,7 +141,6 @@ def _answer(name: str, texts: list[str], strays: list[str], who: str, value: str
         chosen,
         well_formed=bool(formed),
         share=float(right),
-        right=shown(key.right),
         mistake=mistake.name if mistake else "",
         ambiguous=bool(who) and any(key.accepts(meaning) != right for meaning in meanings),
         others=tuple(dict.fromkeys(text for text in rivals if text != chosen)),

@@ -6,18 +6,17 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from rocedu.quiz.variant import Variant, inline
 from rocteach.questions.bank import Pool
-from rocteach.questions.key import Key, paragraphs
-from rocteach.questions.words import _
+from rocteach.questions.key import Key, how_to_type, paragraphs
 
 _PICTURE = "figure.png"
 
 
-def files(pools: Sequence[Pool]) -> dict[str, bytes]:
+def files(pools: Sequence[Pool], quiz_title: str) -> dict[str, bytes]:
     quiz = Element("quiz")
     for number, pool in enumerate(pools, 1):
         title = f"{number:02} {pool.title}"
         # In a category's path, a slash that belongs to a name is doubled.
-        path = "/".join(name.replace("/", "//") for name in (_("ROC quiz"), title))
+        path = "/".join(name.replace("/", "//") for name in (quiz_title, title))
         _text(SubElement(quiz, "question", type="category"), "category", f"top/{path}")
         for n, (variant, key) in enumerate(pool.variants, 1):
             quiz.append(_question(f"{title} {n:03}", variant, key))
@@ -29,7 +28,8 @@ def _question(name: str, variant: Variant, key: Key) -> Element:
     question = Element("question", type="multichoice" if variant.options else "numerical")
     _text(question, "name", name)
     picture = variant.image(f"@@PLUGINFILE@@/{_PICTURE}") if variant.picture else ""
-    text = _text(question, "questiontext", variant.stem(picture), format="html")
+    html = variant.stem(picture) + how_to_type(variant, "Moodle")
+    text = _text(question, "questiontext", html, format="html")
     if variant.picture:
         file = SubElement(text, "file", name=_PICTURE, path="/", encoding="base64")
         file.text = base64.b64encode(variant.picture.png()).decode()

@@ -7,6 +7,7 @@ from pathlib import Path
 import jinja2
 
 from rocedu import i18n
+from rocedu.formatting import decimal_marks
 from rocedu.quiz.variant import Variant
 from rocteach.questions.bank import Pool
 from rocteach.questions.key import Key, paragraphs, shown
@@ -16,7 +17,7 @@ from rocteach.questions.words import _
 _PAGE, _HEADING = 240, 42
 
 
-def files(pools: Sequence[Pool]) -> dict[str, bytes]:
+def files(pools: Sequence[Pool], title: str) -> dict[str, bytes]:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -24,7 +25,7 @@ def files(pools: Sequence[Pool]) -> dict[str, bytes]:
     )
     exams = list(zip(*(pool.variants for pool in pools), strict=True))
     words = {
-        "title": _("ROC quiz"),
+        "title": title,
         "exam": _("Exam {number}"),
         "key": _("Key to exam {number}"),
         "name": _("Name"),
@@ -44,7 +45,7 @@ def files(pools: Sequence[Pool]) -> dict[str, bytes]:
         .render(
             kind=kind,
             exams=exams,
-            pages=_pages([pool.variants[0][0] for pool in pools]),
+            pages=_pages([pool.variants[0][0] for pool in pools], title),
             words=words,
             language=i18n.language().replace("_", "-"),
             shown=shown,
@@ -56,13 +57,13 @@ def files(pools: Sequence[Pool]) -> dict[str, bytes]:
     }
 
 
-def _pages(variants: Sequence[Variant]) -> list[list[int]]:
+def _pages(variants: Sequence[Variant], title: str) -> list[list[int]]:
     """The questions on each page, by their places. The number of pages is even.
 
     So no sheet holds parts of two exams when they are printed on both sides.
     """
     pages: list[list[int]] = [[]]
-    used = _HEADING
+    used = _HEADING + 8 * (len(title) // 35)  # A long title takes more lines.
     for place, variant in enumerate(variants):
         height = _height(variant)
         if used + height > _PAGE:
@@ -86,4 +87,5 @@ def accepted(variant: Variant, key: Key) -> str:
         return ""
     places = variant.places + 1
     low, high = ((key.right + sign * key.tolerance) * 10**places for sign in (-1, 1))
-    return f"{ceil(low) / 10**places:.{places}f}–{floor(high) / 10**places:.{places}f}"
+    ends = ceil(low) / 10**places, floor(high) / 10**places
+    return decimal_marks("–".join(f"{end:.{places}f}" for end in ends))

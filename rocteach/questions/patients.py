@@ -26,7 +26,7 @@ def ten_patients(sick: Scores, healthy: Scores, t: int) -> Key:
             Mistake(
                 N_("specificity for FPR"),
                 1 - fpr,
-                _("That is the share of the healthy who are cleared. FPR counts those flagged."),
+                _("That is the share of the healthy who are not flagged. FPR is the opposite."),
             ),
             Mistake(
                 N_("divided by the flagged"),

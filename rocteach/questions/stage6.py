@@ -37,8 +37,8 @@ def hidden_class(common: list[int], macro: int) -> Key:
         [
             _("The macro AUC is the plain mean of the four, however few cases a kind has."),
             _(
-                "So kind D has 4 × {macro} − ({terms}) = {rare}. Behind a good average, the model "
-                "does poorly on the rare kind."
+                "So kind D has 4 × {macro} − ({terms}) = {rare}. The average is good, but the "
+                "model does poorly on the rare kind."
             ).format(
                 macro=hundredths(macro),
                 terms=" + ".join(map(hundredths, common)),
@@ -134,7 +134,7 @@ def draw_equal_precision(dice: Dice) -> Variant:
         "size": dice.pick(range(1000, 5001, 1000)),
     }
     return Variant(
-        _("The price of equal precision"),
+        _("Equal precision in two groups"),
         numbers,
         _(
             "Two groups have {size} people each. In group A, {a}% are sick, and in group B, {b}%. "
@@ -216,8 +216,8 @@ def worth_using(sick: int, tp: int, fp: int, percent: int) -> Key:
             ).format(percent=percent, rest=100 - percent, odds=odds),
             _(
                 "The model has ({tp} − {odds} × {fp}) / 1000 = {model}. Treating everybody has "
-                "({sick} − {odds} × {healthy}) / 1000 = {everybody}, which beats the 0 of treating "
-                "nobody. The model adds {gain}."
+                "({sick} − {odds} × {healthy}) / 1000 = {everybody}, which is above the 0 of "
+                "treating nobody. The model adds {gain}."
             ).format(
                 tp=tp,
                 fp=fp,

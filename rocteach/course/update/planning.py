@@ -1,4 +1,4 @@
-"""The files that each assignment should have, and what to tell the instructor. Nothing is written."""
+"""The files that each assignment should have, and what to say of them. Nothing is written."""
 
 import os
 from dataclasses import dataclass, field
@@ -176,13 +176,17 @@ class Planner:
         # As nbgrader does, release the other files that lie beside the master.
         for file in map(Path, find_all_files(str(folder), [*self.course.directory.ignore])):
             if file.suffix != ".ipynb":
-                written.append(plan.write(path.parent / file.relative_to(folder), file.read_bytes()))
+                written.append(
+                    plan.write(path.parent / file.relative_to(folder), file.read_bytes())
+                )
         if any(written) and not is_new:
             plan.tell(Kind.RELEASED, f"A new release: {self._short(path)}")
 
     def _set_aside(self, plan: Plan, master: Master) -> None:
         if master.lesson in self.with_hand_ins:
-            plan.tell(Kind.HELD, "The settings leave it out, but its lesson has hand-ins. It stays.")
+            plan.tell(
+                Kind.HELD, "The settings leave it out, but its lesson has hand-ins. It stays."
+            )
             return
         name, aside = plan.assignment, self._aside(plan.assignment)
         plan.moves[self._path("source", name).parent] = aside.parent
@@ -198,7 +202,9 @@ class Planner:
         if lesson not in SITTINGS:
             return originals.installed(material.edition(lesson, language))
         quiz = originals.installed(material.edition(QUIZ, language))
-        return with_value(as_resit(quiz) if lesson == RESIT else quiz, self._value(lesson, language))
+        return with_value(
+            as_resit(quiz) if lesson == RESIT else quiz, self._value(lesson, language)
+        )
 
     def _original(self, theirs: NotebookNode, lesson: str, language: str) -> NotebookNode:
         name = material.edition(lesson, language)

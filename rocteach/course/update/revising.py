@@ -38,7 +38,9 @@ def revise(
     if about.lesson in SITTINGS:
         was, their, our = _with_questions_taught([base.cells, theirs.cells, ours.cells], settings)
     else:
-        was, their, our = _with_given(base.cells, theirs.cells, ours.cells, settings, about.language)
+        was, their, our = _with_given(
+            base.cells, theirs.cells, ours.cells, settings, about.language
+        )
     positions = [i for i, cell in enumerate(their) if any(cell is other for other in frozen)]
     merged = merge(was, their, [*tailoring.heading(settings), *our], positions)
     cells = tailoring.numbered(merged.cells) if about.lesson in SITTINGS else merged.cells
