@@ -55,12 +55,13 @@ def links(
     branch: Annotated[str | None, Option(help="Its branch, if not main.")] = None,
     folder: Annotated[str | None, Option(help="The notebooks' folder, if not release.")] = None,
     language: Language = "en",
+    course: Annotated[Path | None, Option(help="List only this course's releases.")] = None,
 ) -> None:
     """Write "Open in Colab" links to the released notebooks, as Markdown."""
     from rocteach.links import links
 
     with plain_errors():
-        typer.echo(links(repository, branch, folder, language))
+        typer.echo(links(repository, branch, folder, language, course))
 
 
 @app.command()

@@ -11,7 +11,7 @@ from sklearn import metrics
 
 
 def figures(text):
-    return [float(found) for found in re.findall(r"\d+(?:\.\d+)?", text)]
+    return [float(found.replace(",", ".")) for found in re.findall(r"\d+(?:[.,]\d+)?", text)]
 
 
 def points(text):
@@ -156,3 +156,15 @@ def worth_using(shown):
         for found, alarms in [(tp, fp), (sick, n - sick), (0, 0)]
     )
     return [model - max(without)]
+
+
+def leaking_step(shown):
+    leaks = ("then split", "about this loan", "before the split", "of the test rows")
+    return letters(shown, lambda text: any(leak in text for leak in leaks))
+
+
+def corrected_probability(shown):
+    real, trained, score = np.array(figures(shown.story)) / [100, 100, 1]
+    # Each training row that refused stands for this many customers who did.
+    weight = optimize.brentq(lambda w: trained / (trained + w * (1 - trained)) - real, 1, 100)
+    return [metrics.precision_score([1, 0], [1, 1], sample_weight=[score, weight * (1 - score)])]

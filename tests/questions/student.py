@@ -1,9 +1,13 @@
 """A made-up student who fills in a course's released quiz."""
 
+import tempfile
+from contextlib import chdir
+
 import nbformat
 from nbformat import v4
 
 from rocedu import quiz
+from rocedu.quiz.answers import Answers
 from rocteach import questions
 from rocteach.course.master import grade_id_of
 from rocteach.material import notebook_path
@@ -35,8 +39,13 @@ def filled_in(notebook, who, answers_of=None, **texts):
     return notebook
 
 
-def run(notebook):
-    """Run the cells in an IPython of this process, and keep what they display."""
+def run(notebook, folder=None):
+    """Run the cells in a new IPython of this process, in `folder`, and keep what they display."""
+    with tempfile.TemporaryDirectory() as empty, chdir(folder or empty):
+        return _run(notebook)
+
+
+def _run(notebook):
     from IPython.core.interactiveshell import InteractiveShell
     from IPython.utils.capture import capture_output
     from traitlets.config import Config
@@ -53,8 +62,7 @@ def run(notebook):
     finally:
         shell.restore_sys_module_state()
         InteractiveShell.clear_instance()
-        quiz._typed.clear()
-        quiz._shown.clear()
+        quiz._answers = Answers()
     return notebook
 
 

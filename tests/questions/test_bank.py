@@ -10,6 +10,7 @@ from math import ceil, floor
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 from PIL import Image
 from sklearn import metrics
 
@@ -19,9 +20,11 @@ from rocedu.quiz.dice import Dice
 from rocteach.building import catalogues
 from rocteach.material import ROOT
 from rocteach.questions.bank import BANK, bank_questions
-from rocteach.questions.key import shown
+from rocteach.questions.key import paragraphs, shown
+from rocteach.questions.paper import accepted
 from tests.questions import reader
 
+ONE_OF_FOUR_FLAWS = ("short_report", "leaking_step")
 every_question = pytest.mark.parametrize("name", BANK)
 many_seeds = pytest.mark.parametrize("seeds", [25, pytest.param(1000, marks=pytest.mark.slow)])
 
@@ -56,7 +59,7 @@ def as_written(value, variant):
 def test_the_notebook_asks_the_questions_of_the_first_five_stages_in_order():
     assert bank_questions([f"stage{n}" for n in range(1, 6)]) == [*quiz.QUESTIONS]
     stages = [BANK[name].lesson for name in quiz.QUESTIONS]
-    assert stages == sorted(stages) and set(stages) == {1, 2, 3, 4, 5}
+    assert stages == sorted(stages) and set(stages) == {f"stage{n}" for n in range(1, 6)}
 
 
 @every_question
@@ -104,7 +107,7 @@ def test_variants_have_the_same_size_and_the_same_traps(name, seeds):
         return (
             len(reader.figures(" ".join([variant.story, *chain(*variant.table), described]))),
             (variant.ask, variant.form, len(variant.options), key.tolerance),
-            len(key.mistakes) if name == "short_report" else tuple(m.name for m in key.mistakes),
+            len(key.mistakes) if name in ONE_OF_FOUR_FLAWS else tuple(m.name for m in key.mistakes),
         )
 
     assert len({size(*pair) for pair in drawn(name, seeds)}) == 1
@@ -183,7 +186,8 @@ def test_the_six_curves_can_be_told_apart_by_eye(seeds):
 
 @pytest.mark.parametrize("name", ["under_a_budget", "crossing_curves"])
 def test_a_picture_has_marks_where_its_description_says_and_nowhere_else(name):
-    (ax,) = pictures._sheet_for_curves("en").figure.axes
+    ax = pictures._figure(pictures.CURVES_WIDTH, 410).add_axes(pictures.CURVES_BOX)
+    pictures._square(ax)
     above_diagonal = [(x, y) for x in range(1, 20) for y in range(x + 1, 21)]
     for variant, _ in drawn(name, 25)[:4]:
         pixels = np.array(Image.open(io.BytesIO(variant.picture.png())).convert("L"))[::-1]
@@ -196,15 +200,33 @@ def test_a_picture_has_marks_where_its_description_says_and_nowhere_else(name):
         assert inked == told - {(0, 0), (20, 20)}
 
 
-@pytest.mark.parametrize("name", ["two_histograms", "crossing_curves"])
-def test_a_picture_keeps_nothing_of_the_one_before(name):
-    first, second = (variant.picture for variant, _ in drawn(name, 25)[:2])
-    assert first.png() != second.png()
-    assert first.png() == first.png() != second.png()
-    again = second.png()
-    pictures._sheet_for_curves.cache_clear()
-    pictures._sheet_for_histograms.cache_clear()
-    assert second.png() == again
+@every_question
+@many_seeds
+def test_the_working_adds_up_as_it_is_shown(name, seeds):
+    for _, key in drawn(name, seeds):
+        text = " ".join(key.working).replace("−", "-").replace("×", "*")
+        for left, right in re.findall(
+            r"([\d(][\d.()+*/ -]*) = (\d+(?:\.\d+)?)(?![\d ]*[-+*/])", text
+        ):
+            if re.search(r"[\d)] [-+*/] ", left) and left.count("(") == left.count(")"):
+                assert abs(eval(left) - float(right)) < 0.000501, text
+
+
+@many_seeds
+def test_the_gain_in_net_benefit_is_the_difference_of_the_two_shown(seeds):
+    for _, key in drawn("worth_using", seeds):
+        model, everybody = map(Fraction, re.findall(r"= (\d\.\d+)", key.working[-1]))
+        assert model - everybody == Fraction(shown(key.right)), key.working
+
+
+@every_question
+def test_in_portuguese_only_code_has_a_decimal_point(name):
+    variant, key = drawn(name, 25, "pt_BR")[0]
+    with i18n.using("pt_BR"):
+        html = variant.html() + paragraphs([*key.working, *(m.text for m in key.mistakes)])
+        html += shown(key.right) + accepted(variant, key)
+    page = BeautifulSoup(re.sub("<code.*?</code>", "", html), "html.parser")
+    assert not re.search(r"\d\.\d", page.get_text(" ") + "".join(i["alt"] for i in page("img")))
 
 
 @every_question

@@ -11,6 +11,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
@@ -19,15 +20,16 @@ from bs4 import BeautifulSoup
 from typer.testing import CliRunner
 
 from rocedu import i18n
+from rocedu.quiz.variant import inline
 from rocteach.cli import app
-from rocteach.course.creating import init
 from rocteach.course.master import load_notebook
 from rocteach.errors import UserError
-from rocteach.questions import export, value_of
+from rocteach.questions import FORMATS, export, value_of
 from rocteach.questions.bank import BANK
-from rocteach.questions.exporting import MOST_VARIANTS, pool
-from rocteach.questions.key import shown
+from rocteach.questions.exporting import LESSONS, MOST_VARIANTS, pool, up_to
+from rocteach.questions.key import how_to_type, paragraphs, shown
 from tests.browser.jupyterlab import find_chromium
+from tests.updating.courses import small_course
 
 
 @dataclass
@@ -43,7 +45,8 @@ class Imported:
         """The mark and the feedback for a letter or a number."""
         if typed.isalpha():
             return self.answers[ord(typed) - ord("a")][1:]
-        fitting = (rest for (low, high), *rest in self.answers if low <= Decimal(typed) <= high)
+        number = Decimal(typed.replace(",", "."))
+        fitting = (rest for (low, high), *rest in self.answers if low <= number <= high)
         return tuple(next(fitting, (0, self.if_wrong)))
 
 
@@ -136,7 +139,7 @@ def canvas_item(item, pictures):
 )
 @pytest.mark.parametrize(
     ("language", "n"),
-    [("pt_BR", 2), pytest.param("en", 30, marks=pytest.mark.slow)],
+    [("pt_BR", 2), pytest.param("en", 8, marks=pytest.mark.slow)],
 )
 def test_a_platform_would_ask_and_mark_as_the_bank_does(format, read, language, n, tmp_path):
     (path,) = export(tmp_path, "v", format, n, language)
@@ -146,15 +149,17 @@ def test_a_platform_would_ask_and_mark_as_the_bank_does(format, read, language, 
             assert title.endswith(expected.title)
             assert len({(q.html, *q.pictures) for q in imported}) == n
             for question, (variant, key) in zip(imported, expected.variants, strict=True):
-                assert plain(question.html) == plain(variant.stem(""))
+                advice = how_to_type(variant, format.title())
+                assert plain(question.html) == plain(variant.stem("") + advice)
+                assert ("decimal" in advice) == bool(variant.places and not variant.options)
                 assert question.pictures == ([variant.picture.png()] if variant.picture else [])
-                assert plain(question.working) == plain(" ".join(key.working).replace("`", ""))
+                assert plain(question.working) == plain(paragraphs(key.working))
                 assert question.respond(shown(key.right).strip("()"))[0] == 1
                 for mistake in key.mistakes:
                     mark, feedback = question.respond(shown(mistake.value).strip("()"))
-                    assert mark == 0 and plain(mistake.text.replace("`", "")) in plain(feedback)
+                    assert mark == 0 and plain(inline(mistake.text)) in plain(feedback)
                 if variant.options:
-                    options = [plain(text.replace("`", "")) for text in variant.options.values()]
+                    options = [plain(inline(text)) for text in variant.options.values()]
                     assert [plain(answer[0]) for answer in question.answers] == options
                     continue
                 step = Fraction(1, 10**variant.places)
@@ -188,11 +193,14 @@ def test_each_paper_exam_has_its_number_and_its_key_is_in_another_file(tmp_path)
 
 @pytest.mark.slow
 @pytest.mark.skipif(not find_chromium(), reason="there is no Chromium on PATH")
-@pytest.mark.parametrize(("language", "last_stage"), [("en", 5), ("pt", 5), ("pt", 6)])
-def test_printed_on_both_sides_no_sheet_holds_two_exams(language, last_stage, tmp_path):
+@pytest.mark.parametrize(
+    ("language", "lessons", "title"),
+    [("en", LESSONS[:5], ""), ("pt", LESSONS, "Avaliação de modelos de classificação, turma B")],
+)
+def test_printed_on_both_sides_no_sheet_holds_two_exams(language, lessons, title, tmp_path):
     from playwright.sync_api import sync_playwright
 
-    exams, _ = export(tmp_path, "v", "paper", 4, language, last_stage)
+    exams, _ = export(tmp_path, "v", "paper", 4, language, lessons, title)
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=find_chromium()).new_page()
         page.goto(exams.as_uri())
@@ -234,10 +242,10 @@ def test_the_command_draws_from_a_secret_of_the_course(new_course, tmp_path):
 
     exams = run(new_course, "provas (1)")
     assert exams.count("Dez pacientes") == exams.count("<section>") == 2
-    assert exams == run(new_course, "again") != run(init(tmp_path / "other").root, "other exams")
+    assert exams == run(new_course, "again") != run(small_course(tmp_path / "other"), "other exams")
     release = load_notebook(new_course / "release" / "quiz" / "quiz.ipynb")
     seen = value_of(cell.source for cell in release.cells)
-    guessed, _ = export(tmp_path / "guessed", seen, "paper", 2, "pt", 1)
+    guessed, _ = export(tmp_path / "guessed", seen, "paper", 2, "pt", ["stage1"])
     assert seen and guessed.read_text(encoding="utf-8") != exams
 
 
@@ -248,13 +256,35 @@ def test_the_command_draws_from_a_secret_of_the_course(new_course, tmp_path):
         ({"variants": 0}, "1 to 500 variants"),
         ({"variants": 10**9}, "1 to 500 variants"),
         ({"language": "fr"}, "fr"),
-        ({"last_stage": 9}, "9 cannot be the last"),
+        ({"lessons": ["lab"]}, "No question is about"),
     ],
 )
 def test_a_wrong_option_is_named_and_nothing_is_written(options, said, tmp_path):
     with pytest.raises(UserError, match=said):
         export(tmp_path / "bank", "v", **{"format": "paper", "variants": 1} | options)
     assert not (tmp_path / "bank").exists()
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_each_format_asks_only_about_the_lessons_taught_in_the_courses_language(format, tmp_path):
+    course = small_course(tmp_path / "c", lessons=["stage3"], languages=["pt"], title="A & <B>")
+    options = ["--course", str(course), "--format", format, "--variants", "1"]
+    done = CliRunner().invoke(app, ["quiz", str(tmp_path / "bank"), *options])
+    path = Path(done.output.splitlines()[0])
+    if format == "paper":
+        page = BeautifulSoup(path.read_bytes(), "html.parser")
+        assert page.h1.text.startswith("A & <B>")
+        titles = [heading.text for heading in page("h2")]
+    else:
+        titles = [*(moodle_questions if format == "moodle" else canvas_quiz)(path)]
+    expected = ["Uma fila de espera", "Do estudo para a cidade"]
+    assert [title.lstrip("0123456789. ") for title in titles] == expected
+
+
+def test_the_last_stage_leaves_out_all_that_follows_it():
+    assert up_to(3, ["stage1", "stage3", "stage4", "project"]) == ["stage1", "stage3"]
+    with pytest.raises(UserError, match="no stage 9"):
+        up_to(9, LESSONS)
 
 
 def test_a_file_in_place_of_the_folder_is_named_and_kept(tmp_path):

@@ -1,28 +1,26 @@
 """The released quiz, as a student meets it."""
 
-import base64
-import io
 import os
 import re
-import zipfile
 
 import pytest
 from nbformat import v4
 
 from rocedu import i18n, quiz
 from rocteach import questions
-from rocteach.building import catalogues
-from rocteach.course.master import grade_id_of
-from rocteach.material import ROOT
+from rocteach.building import archive, catalogues, releasing
+from rocteach.course.master import grade_id_of, load_notebook
+from rocteach.material import ROOT, notebook_path
 from rocteach.questions.key import shown
 from tests.project import pythons
 from tests.project.test_released_notebooks import EXECUTE
 from tests.questions.student import filled_in, key, release, run, saved
 
 
-def said(*sources):
+def said(*sources, folder=None):
     """What each of these cells displays last, as plain text."""
-    cells = run(v4.new_notebook(cells=[v4.new_code_cell(source) for source in sources])).cells
+    notebook = v4.new_notebook(cells=[v4.new_code_cell(source) for source in sources])
+    cells = run(notebook, folder).cells
     return [cell.outputs[-1].data["text/plain"] for cell in cells if cell.outputs]
 
 
@@ -35,7 +33,7 @@ def test_nothing_shown_tells_right_answers_from_wrong_ones():
     wrong = {name: shown(each.mistakes[0].value) for name, each in keys.items()}
     right = displayed(filled_in(release(ROOT), "ana"))
     assert displayed(filled_in(release(ROOT), "ana", **wrong)) == right
-    assert sum("is well formed. Whether" in page for page in right) == len(keys)
+    assert sum("feedback will say whether" in page for page in right) == len(keys)
     assert "Ready to hand in" in right[-1]
 
 
@@ -83,18 +81,60 @@ def test_the_summary_says_what_is_left():
     assert "so have their numbers: 5." in changed
 
 
+SHOW, CHECK = 'quiz.show("two_models", student_id, "v")', 'quiz.check("two_models")'
+SUMMARY = 'quiz.summary(student_id, {"two_models": 7})'
+
+
+def all_cells(who, answer="b"):
+    return f'student_id = "{who}"', SHOW, f'two_models = "{answer}"', CHECK, SUMMARY
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_answers_for_an_earlier_id_are_not_ready(restart, tmp_path):
+    if restart:
+        assert "Ready" in said(*all_cells("ana"), folder=tmp_path)[-1]
+    earlier = () if restart else all_cells("ana")
+    *_, check, summary = said(*earlier, *all_cells("anna"), folder=tmp_path)
+    assert "for other numbers" in check and "before you changed your id: 7." in summary
+
+
+@pytest.mark.parametrize(
+    "then",
+    [all_cells("anna", "c"), all_cells("ana"), ('two_models = ""', *all_cells("anna"))],
+    ids=["a new answer", "the first id again", "the same answer typed again"],
+)
+def test_after_a_change_of_id_a_student_can_become_ready(then):
+    assert "Ready to hand in" in said(*all_cells("ana"), *all_cells("anna"), *then)[-1]
+
+
+def test_the_grader_learns_that_an_answer_was_for_an_earlier_id(tmp_path):
+    said(*all_cells("ana"), folder=tmp_path)
+    notebook = v4.new_notebook(cells=[*map(v4.new_code_cell, all_cells("anna"))])
+    assert questions.shown_for(run(notebook, tmp_path)) == {("ana", "v"), ("anna", "v")}
+
+
+@pytest.mark.parametrize("then", [(CHECK,), ('two_models = "c"', SHOW, CHECK)])
+def test_an_answer_that_was_deleted_from_its_cell_is_forgotten(then):
+    *_, check, summary = said(*all_cells("ana"), *then, SUMMARY)
+    assert "No answer yet" in check and "be read: 7." in summary
+
+
+def test_with_questions_removed_from_the_master_it_can_be_ready():
+    master = load_notebook(notebook_path(ROOT, "source", "quiz"))
+    master.cells = [cell for cell in master.cells if not cell.id.endswith(("low_auc", "report"))]
+    for typed, reply in [({}, "Ready to hand in"), ({"two_models": ""}, "be read: 13.")]:
+        work = run(filled_in(releasing.release(master, ROOT), "ana", **typed))
+        assert reply in work.cells[-1].outputs[0].data["text/plain"]
+
+
 @pytest.mark.parametrize("assignment", ["quiz", "quiz-pt"])
 def test_a_release_carries_the_first_halves_and_nothing_of_the_second(assignment):
     cells = release(ROOT, assignment).cells
     (setup,) = (cell.source for cell in cells if grade_id_of(cell) == "setup")
-    archive = zipfile.ZipFile(
-        io.BytesIO(base64.b64decode(re.search('_archive = "(.*)"', setup)[1]))
-    )
+    files = archive.unpack(setup)
     for path in (ROOT / "rocedu" / "quiz").glob("*.py"):
-        assert archive.read(f"rocedu/quiz/{path.name}").decode() == path.read_text("utf-8")
-    carried = b"".join(
-        [*map(archive.read, archive.namelist()), *(c.source.encode() for c in cells)]
-    )
+        assert files[f"rocedu/quiz/{path.name}"].decode() == path.read_text("utf-8")
+    carried = b"".join([*files.values(), *(cell.source.encode() for cell in cells)])
     secrets = [
         text
         for message in catalogues.read(ROOT, "pt_BR", "questions")

@@ -52,9 +52,8 @@ def merge(base: Cells, theirs: Cells, ours: Cells, frozen: Collection[int] = ())
         in_theirs[position].is_frozen = True
     for versions in _in_order(in_base, in_theirs, in_ours):
         was, their, our = map(content, (versions.base, versions.theirs, versions.ours))
-        next_base = versions.ours
         if versions.is_frozen:
-            cell, next_base = deepcopy(versions.theirs), versions.base
+            cell = deepcopy(versions.theirs)
             merged.held += our not in (was, their)
         elif their in (was, our):
             cell = _ours_with_their_metadata(versions)
@@ -64,8 +63,9 @@ def merge(base: Cells, theirs: Cells, ours: Cells, frozen: Collection[int] = ())
                 merged.conflicts.append(Conflict(len(merged.cells), cell, versions.ours))
         if cell is not None:
             merged.cells.append(cell)
-        if next_base is not None:
-            merged.next_base.append(next_base)
+    for versions in dict.fromkeys([*in_ours, *in_base]):
+        if (cell := versions.base if versions.is_frozen else versions.ours) is not None:
+            merged.next_base.append(cell)
     return merged
 
 

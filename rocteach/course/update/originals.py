@@ -32,7 +32,7 @@ def closest_release(assignment: str, master: NotebookNode) -> NotebookNode:
     texts = {cell.source.strip() for cell in master.cells}
     versions = [
         to_notebook_json(json.loads(data))
-        for path, data in _earlier().items()
+        for path, data in earlier_masters().items()
         if Path(path).stem == assignment
     ]
     return min(
@@ -42,7 +42,8 @@ def closest_release(assignment: str, master: NotebookNode) -> NotebookNode:
 
 
 @cache
-def _earlier() -> dict[str, bytes]:
+def earlier_masters() -> dict[str, bytes]:
+    """The bytes of each, by a path such as 0.1.0/lab/lab.ipynb."""
     with tarfile.open(EARLIER_MASTERS) as archive:
         return {
             member.name: file.read() for member in archive if (file := archive.extractfile(member))
