@@ -15,7 +15,6 @@ from rocteach.course.database import check_release
 from rocteach.course.folder import Course
 from rocteach.course.master import Master, grade_id_of, load_notebook
 from rocteach.course.offered import offered_lessons
-from rocteach.course.record import lessons_with_hand_ins
 from rocteach.course.settings import Settings
 from rocteach.course.update import originals, revising
 from rocteach.course.update.changes import Change, Kind
@@ -252,7 +251,7 @@ class Planner:
 
 def _lessons_with_hand_ins(course: Course) -> set[str]:
     """By our record, by the gradebook, and by what `nbgrader collect` has brought in."""
-    lessons = set(lessons_with_hand_ins(course.root))
+    lessons = set()
     with course.gradebook() as gradebook:
         graded = {each.name for each in gradebook.assignments if each.num_submissions}
     for name, master in course.masters.items():
