@@ -184,5 +184,6 @@ class Seatbelt(Sandbox):
 
 def sandboxes(course: Course, python: Python) -> list[Sandbox]:
     """Those that this system may have, the best first. None is to be trusted before its probe."""
-    kinds = {"linux": [Bubblewrap, Landlock], "darwin": [Seatbelt]}.get(sys.platform, [])
-    return [kind(course, python) for kind in kinds]
+    if sys.platform == "linux":
+        return [Bubblewrap(course, python), Landlock(course, python)]
+    return [Seatbelt(course, python)] if sys.platform == "darwin" else []

@@ -1,6 +1,7 @@
 """Which of this machine's files students' code may read. Every kind of sandbox follows this."""
 
 from collections.abc import Iterable, Iterator
+from os import PathLike
 from pathlib import Path
 
 import rocedu
@@ -16,7 +17,7 @@ ROCEDU = Path(rocedu.__file__).parent.resolve()
 Visible = dict[Path, bool]
 
 
-def visible_files(course: Course, python: Python, system: Iterable[str]) -> Visible:
+def visible_files(course: Course, python: Python, system: Iterable[str | PathLike]) -> Visible:
     """The system's and Python's own files, less what is private among them.
 
     Python may be inside the course, and rocteach inside Python. A link is listed with its target.

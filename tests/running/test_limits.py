@@ -20,6 +20,11 @@ pytestmark = pytest.mark.slow
 def test_without_fork_or_a_sandbox_the_marks_are_the_same(course, grade, monkeypatch):
     notebook = solved().put(TPR, inside("").replace(RIGHT_BODY, RIGHT_BODY.replace(">=", ">")))
     notebook.put("accuracy_at", "while True: pass").put("roc_points", "import os\nos._exit(0)")
+    notebook.above(
+        "confusion_counts",
+        "import multiprocessing\ndef one(n): return n\n"
+        "with multiprocessing.Pool() as pool: SICK = sum(pool.map(one, [0, 1]))",
+    ).put("false_positive_rate", f"assert SICK\n{notebook.text('false_positive_rate')}")
     expected = grade(notebook).lost
     machine_with("none", monkeypatch)
     monkeypatch.delattr(os, "fork", raising=False)

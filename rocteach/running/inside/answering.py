@@ -24,7 +24,6 @@ from rocedu.checking.specs import read, specs
 from rocedu.checking.watching import is_students
 
 from .functions import Functions
-from .parallel import set_up_multiprocessing
 from .shell import start_shell
 from .sketching import Sketches
 from .stand_ins import StandIns
@@ -55,7 +54,6 @@ class Notebook:
         self._checked: dict[str, Any] = {}  # The function of the check that is waiting.
         self._interruptible = self._in_copy = False
         self._dumps = json.JSONEncoder().encode
-        set_up_multiprocessing()
         specs()
         self._real_check, checking.check = checking.check, self._check  # type: ignore[assignment]
 

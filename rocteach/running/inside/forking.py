@@ -18,6 +18,7 @@ from typing import Any
 
 from .answering import Notebook
 from .forest import fit_ahead
+from .parallel import set_up_multiprocessing
 
 _PR_SET_DUMPABLE, _PR_SET_CHILD_SUBREAPER = 4, 36
 _MOST_THREADS = 512  # Each process counts as one.
@@ -37,6 +38,7 @@ def main(settings: dict[str, Any]) -> None:
         from .landlock import confine_server
 
         confine_server(settings["landlock"])
+    set_up_multiprocessing(settings["fork"])
     notebook = Notebook(bool(settings["sandbox"]), settings["memory"])
     imported: dict[str, Any] = {}
     for statement in settings["imports"]:

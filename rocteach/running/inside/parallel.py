@@ -5,18 +5,23 @@ import ctypes
 import mmap
 import multiprocessing
 import multiprocessing.heap
+import multiprocessing.pool
 import os
 import sys
+from concurrent import futures
 from typing import Any
 
 _COLAB_CORES = 2
 _SEMAPHORE_BYTES = 128
 
 
-def set_up_multiprocessing() -> None:
+def set_up_multiprocessing(forks: bool) -> None:
     os.cpu_count = os.process_cpu_count = lambda: _COLAB_CORES  # type: ignore[attr-defined]
-    if hasattr(os, "fork"):
+    if forks:
         multiprocessing.set_start_method("fork", force=True)
+    else:  # A worker that is started anew cannot find a notebook's functions, and a pool hangs.
+        multiprocessing.Pool = multiprocessing.pool.ThreadPool  # type: ignore[assignment]
+        futures.ProcessPoolExecutor = futures.ThreadPoolExecutor  # type: ignore[assignment,misc]
     if sys.platform == "linux":
         # Locks and shared values are kept in /dev/shm, where other programs keep things too.
         _multiprocessing.SemLock = _UnnamedLock  # type: ignore[misc]
