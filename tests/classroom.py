@@ -57,12 +57,12 @@ class Classroom:
         return unpacked(self.folder / download, files)
 
     def grade(self, assignment, handins=None, sheet=None, **options):
-        """The marks file's rows, by student. `sheet` is the sheet's text."""
-        if sheet is not None:
+        """The marks file's rows, by student. `sheet` is the sheet's text, or its path."""
+        if isinstance(sheet, str):
             (self.folder / "sheet.csv").write_bytes(sheet.encode())
-            options["sheet"] = self.folder / "sheet.csv"
+            sheet = self.folder / "sheet.csv"
         console = Console(file=(said := io.StringIO()), width=1000)
-        self.results = grade(assignment, handins, self.root, Options(**options), console)
+        self.results = grade(assignment, handins, self.root, Options(sheet, **options), console)
         self.said = said.getvalue()
         return self.marks(self.results.master.lesson)
 

@@ -1,5 +1,7 @@
 """The `rocteach` command. Each subcommand imports what it needs, so that help comes at once."""
 
+import io
+import sys
 from importlib.metadata import version
 from typing import Annotated
 
@@ -30,4 +32,7 @@ def main(
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    pass
+    # Output that is redirected on Windows cannot spell every name.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")

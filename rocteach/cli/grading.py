@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from rocteach.cli.common import Assignment, CourseFolder, plain_errors
+from rocteach.errors import UserError
 
 app = typer.Typer()
 
@@ -25,8 +26,9 @@ def demo(
 @app.command()
 def grade(
     assignment: Assignment,
-    handins: Annotated[
-        Path | None, Argument(help="The download: a zip or a folder. Without one, grade again.")
+    paths: Annotated[
+        list[Path] | None,
+        Argument(metavar="[DOWNLOAD]", help="A zip or a folder. Without one, grade again."),
     ] = None,
     course: CourseFolder = Path("."),
     sheet: Annotated[
@@ -39,7 +41,7 @@ def grade(
     ] = None,
     accept: Annotated[
         list[str] | None,
-        Option(metavar="STUDENT", help="Settle a review: this student's mark stands."),
+        Option(metavar="STUDENT", help="This student's mark stands. Without a notebook, it is 0."),
     ] = None,
     marks: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Marks downloaded from the marking page.")
@@ -51,15 +53,40 @@ def grade(
     excuse: Annotated[
         list[str] | None, Option(metavar="STUDENT", help="Lift this student's late penalty.")
     ] = None,
+    reopen: Annotated[
+        list[str] | None,
+        Option(metavar="STUDENT", help="Undo --give, --accept and --excuse for this student."),
+    ] = None,
+    no_sandbox: Annotated[
+        bool,
+        Option(
+            "--no-sandbox",
+            help="If this machine has no sandbox, run students' code without one. "
+            "It is remembered for this course on this machine.",
+        ),
+    ] = False,
 ) -> None:
     """Grade a class: marks, feedback and a report. Run it again to bring in what has changed."""
     from rocteach.commands.grade import Options, grade
 
+    # The shell turns `--marks stage1-marks-*.json` into one option and further arguments.
+    more_marks = [path for path in paths or () if marks and path.suffix.lower() == ".json"]
+    downloads = [path for path in paths or () if path not in more_marks]
     options = Options(
-        sheet, column, give or (), accept or (), marks or (), late_penalty, excuse or ()
+        sheet=sheet,
+        column=column,
+        give=give or (),
+        accept=accept or (),
+        marks=[*(marks or ()), *more_marks],
+        late_penalty=late_penalty,
+        excuse=excuse or (),
+        reopen=reopen or (),
+        no_sandbox=no_sandbox,
     )
     with plain_errors():
-        grade(assignment, handins, course, options)
+        if len(downloads) > 1:
+            raise UserError(f"Give one download at a time, not {len(downloads)}.")
+        grade(assignment, downloads[0] if downloads else None, course, options)
 
 
 @app.command()
@@ -92,3 +119,19 @@ def totals(
 
     with plain_errors():
         totals(course, weight or (), missing_as_zero)
+
+
+@app.command()
+def join(
+    one: Annotated[str, Argument(metavar="A", help="A student, as totals.csv names them.")],
+    other: Annotated[str, Argument(metavar="B", help="Another row of totals.csv.")],
+    course: CourseFolder = Path("."),
+    apart: Annotated[bool, Option("--apart", help="Say that they are two people.")] = False,
+    undo: Annotated[bool, Option("--undo", help="Take back what you said of these two.")] = False,
+) -> None:
+    """Make two rows of the totals one person."""
+    from rocteach.commands.term import join
+    from rocteach.reports.text import plain
+
+    with plain_errors():
+        typer.echo(f"{plain(join(course, one, other, undo, apart))} Run `rocteach totals`.")

@@ -48,9 +48,9 @@ def demo(directory: Path | None = None) -> None:
     for number, (lesson, handed_in) in enumerate(term.items(), 1):
         download, sheet = _download(course.root, lesson, handed_in, first=100 * number + 1)
         say(console, f"rocteach grade {lesson} {download.name} --sheet {sheet.name}", "\n$ ")
-        results = grade(lesson, download, course.root, Options(sheet), console)
-        _mark_by_hand(course, results, chance, _number(_LEFT_TO_MARK) * (lesson == "lab"))
-        grade(lesson, None, course.root, console=Console(file=io.StringIO()))
+        results = grade(lesson, download, course.root, Options(sheet), console, trusted=True)
+        _mark_by_hand(course, results, chance, _number(_LEFT_TO_MARK) if lesson == "lab" else "")
+        grade(lesson, None, course.root, console=Console(file=io.StringIO()), trusted=True)
     console.print()
     say(console, "All the written answers but one pair's have now had made-up marks.")
     say(console, "rocteach mark lab", "\n$ ")
@@ -137,7 +137,8 @@ def _download(
         writer.writerow(titles.split(","))
         for student, name in enumerate(_NAMES):
             status = "Submitted for grading" if student in handed_in else "No submission"
-            status += " - 3 hours late" * ((lesson, student) == ("stage1", _LATE))
+            if (lesson, student) == ("stage1", _LATE):
+                status += " - 3 hours late"
             email = f"{words(name)[0]}@example.org"
             writer.writerow(
                 [f"Participant {first + student}", name, email, status, "", "10.00", "-"]

@@ -1,6 +1,7 @@
 """`rocteach grade`: from a download to marks, feedback and a report."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,19 +11,21 @@ from rocteach import platforms
 from rocteach.commands.outputs import write_outputs
 from rocteach.commands.progress import tracker
 from rocteach.course.folder import Course
-from rocteach.course.migration import open_store
-from rocteach.course.names import fold
 from rocteach.course.notes import note
+from rocteach.course.record import Store
 from rocteach.course.students import Student
 from rocteach.errors import UserError
 from rocteach.grading.autograder import Autograder
-from rocteach.grading.lesson import Class, LessonGrader
-from rocteach.grading.marks_file import enter_marks, read_marks_file
+from rocteach.grading.lesson import LessonGrader, evidence_of_term
+from rocteach.grading.marks_file import MarksFile, compare_ticks, read_marks_file
+from rocteach.grading.migration import open_store
 from rocteach.grading.results import ClassResults
-from rocteach.grading.ticks import compare_ticks
-from rocteach.handins.downloads import read_download, take_download, take_ruling
+from rocteach.handins.downloads import read_download, take_download
 from rocteach.handins.roster import Roster
+from rocteach.handins.rulings import named_student, reopen, take_ruling
+from rocteach.handins.term import Class
 from rocteach.reports import terminal
+from rocteach.running.consent import give_consent
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Options:
     marks: Sequence[Path] = ()
     late_penalty: float | None = None
     excuse: Sequence[str] = ()
+    reopen: Sequence[str] = ()
+    no_sandbox: bool = False
 
 
 def grade(
@@ -44,35 +49,59 @@ def grade(
     course: Path,
     options: Options = Options(),  # noqa: B008
     console: Console | None = None,
+    trusted: bool = False,
 ) -> ClassResults:
-    """Grade every edition of `assignment`'s lesson, write the files in marks/, and sum up."""
+    """Grade every edition of `assignment`'s lesson, write the files in marks/, and sum up.
+
+    `trusted` is for hand-ins that we made up ourselves, which need no sandbox.
+    """
     opened, console = Course.open(course), console or Console()
+    _refuse_the_clone(opened)
     lesson = opened.master(assignment).lesson
-    for path in options.marks:
-        read_marks_file(path, lesson)
-    with open_store(opened) as store, Autograder(opened) as autograder:
+    marks = [read_marks_file(path, lesson) for path in options.marks]
+    with open_store(opened) as store, Autograder(opened, trusted=trusted) as autograder:
         grader = LessonGrader(opened, assignment, store, autograder, tracker(console))
-        last_sheet = grader.lesson.sheet
-        class_, accepted = _take_in(grader, handins, options)
-        results = grader.grade(class_, accepted)
-        if options.marks:
-            results = _enter_marks(grader, class_, accepted, options.marks, results)
-        if class_.roster.sheet and not options.sheet:
-            results.notes.append(note("remembered_sheet"))
-        if assignment != lesson:
-            results.notes.append(note("edition", assignment=assignment, lesson=lesson))
-        places = write_outputs(grader, class_, results, new_sheet=grader.lesson.sheet != last_sheet)
-        terminal.tell(console, results, places)
-        store.save()  # Only now, so that a killed run tells of the changed marks again.
-        store.discard_unused()
-        grader.cache.discard_unless(store.has)
+        if options.no_sandbox:
+            give_consent(opened.root)
+            if not (handins or grader.lesson.files):  # As someone does who uses only nbgrader.
+                terminal.say(console, "Remembered for this course on this machine.")
+                return ClassResults(opened, grader.master, [], [])
+        with graded(grader, handins, options, marks) as (results, places):
+            terminal.tell(console, results, places)
     return results
 
 
-def _take_in(
+@contextmanager
+def graded(
+    grader: LessonGrader, handins: Path | None, options: Options, marks: Sequence[MarksFile] = ()
+) -> Iterator[tuple[ClassResults, dict[str, Path]]]:
+    """Take in what is new, grade, and write the outputs. Gives the results and the outputs' paths.
+
+    The caller tells the instructor. If it is stopped first, the next run has the same news.
+    """
+    store, master, last_sheet = grader.store, grader.master, grader.lesson.sheet
+    try:
+        class_, accepted = take_in(grader, handins, options)
+        results = grader.grade(class_, accepted, marks)
+    except UserError:
+        Store(grader.course.root).discard_unused()
+        raise
+    if marks:
+        results.warnings += compare_ticks(results)
+    if class_.evidence.sheet and not options.sheet:
+        results.notes.append(note("remembered_sheet"))
+    if master.assignment != master.lesson:
+        results.notes.append(note("edition", assignment=master.assignment, lesson=master.lesson))
+    yield results, write_outputs(grader, class_, results, grader.lesson.sheet != last_sheet)
+    store.save()
+    store.discard_unused()
+    grader.cache.discard_unless(store.has)
+
+
+def take_in(
     grader: LessonGrader, handins: Path | None, options: Options
 ) -> tuple[Class, list[Student]]:
-    """The class and those whose marks are accepted. A refusal here leaves the record as it was."""
+    """The class, and those whose marks are accepted. The record is changed, and not yet saved."""
     lesson, name = grader.lesson, grader.master.lesson
     if not (handins or lesson.files):
         raise UserError(
@@ -85,24 +114,48 @@ def _take_in(
         lesson.late_penalty = options.late_penalty
     if options.column and not (options.sheet or lesson.sheet):
         raise UserError("--column names a column of the sheet. Give the sheet with --sheet.")
-    data = _read_sheet_file(options.sheet) if options.sheet else None
-    lesson.column = options.column or (None if options.sheet else lesson.column)
-    sheet = grader.kept_sheet() if data is None else platforms.read_sheet(data, name, lesson.column)
+    if options.sheet:
+        lesson.sheet, lesson.column = grader.store.keep(_read_sheet_file(options.sheet)), None
+    lesson.column = options.column or lesson.column
 
     lesson.runs += 1
+    grader.read_again()
+    known_to_sheet = lesson.current_files
     if handins:
+        evidence = evidence_of_term(grader.course, grader.store)[name]
         reading = read_download(handins, grader.course, name, grader.submissions)
-        files = list(grader.track(reading, None, "Reading"))
-        take_download(files, handins, grader.course, lesson, Roster(sheet, grader.known_ids()))
+        known_to_sheet = list(grader.track(reading, None, "Reading"))
+        take_download(known_to_sheet, handins, grader.course, evidence, Roster([evidence]))
+    if lesson.sheet and options.sheet:
+        lesson.sheet_files.setdefault(lesson.sheet, [file.code for file in known_to_sheet])
+
+    class_ = grader.find_class()
+    for label in options.reopen:
+        reopen(named_student("--reopen", label, class_.enrolments), class_)
     for ruling in options.give:
-        take_ruling(ruling, lesson)
-    class_ = grader.find_class(sheet)
-    accepted = [_student("--accept", label, class_.entries) for label in options.accept]
+        take_ruling(ruling, class_)
+    if options.reopen or options.give:
+        grader.read_again()
+        class_ = grader.find_class()
     for label in options.excuse:
-        class_.entries[_student("--excuse", label, class_.entries)].excused = True
-    if data is not None:
-        lesson.sheet = grader.store.keep(data)
+        class_.enrolments[named_student("--excuse", label, class_.enrolments)].excused = True
+    accepted = [named_student("--accept", label, class_.enrolments) for label in options.accept]
+    for student in accepted:
+        if student.is_placeholder:
+            raise UserError(f"--accept {student.label}: name the partner with --give.")
     return class_, accepted
+
+
+def _refuse_the_clone(course: Course) -> None:
+    """The project's own folder looks like a course, but its masters are the public ones."""
+    is_clone = all((course.root / name).is_dir() for name in ("notebooks", "rocedu", "rocteach"))
+    is_used = any((course.root / name).exists() for name in ("course.toml", "marks"))
+    if is_clone and not is_used:
+        raise UserError(
+            f"{course.root} is the project's own folder, not your course. Did you mean to add "
+            "--course with the folder that `rocteach init` made? To keep your course here, run "
+            "`rocteach init .` first. Nothing was changed."
+        )
 
 
 def _read_sheet_file(path: Path) -> bytes:
@@ -115,38 +168,3 @@ def _read_sheet_file(path: Path) -> bytes:
         limit = platforms.MAX_SHEET // 10**6
         raise UserError(f"{path} is over the limit of {limit} MB for a sheet.")
     return data
-
-
-def _student(option: str, label: str, students: Collection[Student]) -> Student:
-    needs_score = option == "--accept"
-    found = [student for student in students if student.label == label]
-    found = found or [s for s in students if fold(s.label) == fold(label)]
-    found = found or [s for s in students if fold(label) == fold(s.key)]
-    if len(found) != 1 or (needs_score and not found[0].file):
-        lack = "has a score" if needs_score else "is in the class"
-        raise UserError(
-            f"{option} {label}: no student of that name {lack}. "
-            "Spell it as in the marks file's `student` column."
-        )
-    return found[0]
-
-
-def _enter_marks(
-    grader: LessonGrader,
-    class_: Class,
-    accepted: list[Student],
-    paths: Sequence[Path],
-    results: ClassResults,
-) -> ClassResults:
-    """The results once the marking page's files are in the gradebook."""
-    entered, refused = enter_marks(paths, results, grader.lesson)
-    entries = {entry.key: entry for entry in class_.entries.values()}
-    for key, cell in entered:
-        if shown := entries[key].shown:
-            grader.decisions.confirm(entries[key], shown, cell)
-    results = grader.grade(class_, accepted)
-    teams = {student.key: student.team for student in class_.entries}
-    count = len({(teams[key], cell) for key, cell in entered})
-    results.notes.append(note("marks_entered", count=count))
-    results.warnings += [*refused, *compare_ticks(results)]
-    return results

@@ -8,7 +8,6 @@ import shutil
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,23 +16,20 @@ from nbconvert.exporters import HTMLExporter, NotebookExporter
 from nbformat import v4
 from nbgrader.converters import NbGraderException
 from nbgrader.preprocessors import AssignLatePenalties
-from traitlets.config import Config
 
-from rocteach.building.config import configure_release
+from rocteach.building.config import RELEASE_STEPS, SOLUTION_STEPS, without_markers
+from rocteach.building.releasing import release
 from rocteach.course.database import check_release
 from rocteach.course.folder import Course
-from rocteach.course.migration import open_store
 from rocteach.errors import UserError
 from rocteach.grading.autograder import Autograder
-from rocteach.grading.collected import grade_collected, restore_penalty
+from rocteach.grading.collected import grade_collected, graded_content, restore_penalty
 from rocteach.grading.lesson import LessonGrader
+from rocteach.grading.migration import open_store
 from rocteach.grading.results import Result
 from rocteach.handins.submission import Unreadable, read_submission
 from rocteach.reports.feedback import feedback_page
 from rocteach.reports.sentences import say
-
-# A course's own markers for these would leave our solutions and hidden tests in a release.
-_MARKERS = ("ClearSolutions", "ClearHiddenTests", "ClearMarkScheme")
 
 
 class _InCourse:
@@ -64,32 +60,33 @@ class _InCourse:
 
 
 class _Generating(_InCourse, NotebookExporter):
-    converter: str
+    steps: list[str]
 
     def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> Any:
         if not self.is_ours(resources["nbgrader"]):
             return super().from_filename(filename, resources, **kw)
-        configure_release(ours := Config())
-        config = Config({k: deepcopy(v) for k, v in self.config.items() if k not in _MARKERS})
-        exporter = NotebookExporter(config=config, log=self.log)
-        for preprocessor in ours[self.converter].preprocessors:
+        exporter = NotebookExporter(config=without_markers(self.config), log=self.log)
+        for preprocessor in self.steps:
             exporter.register_preprocessor(preprocessor)
         return exporter.from_filename(filename, resources, **kw)
 
 
 class GenerateSolutionExporter(_Generating):
-    converter = "GenerateSolution"
+    steps = SOLUTION_STEPS
 
 
 class GenerateAssignmentExporter(_Generating):
-    converter = "GenerateAssignment"
+    steps = RELEASE_STEPS
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         with self.plain_errors():
-            for _, about in [] if self.parent.no_database else self.found():
-                with self.course.gradebook() as gradebook:
-                    check_release(gradebook, self.course.master(about["assignment"]))
+            for _, about in self.found():
+                master = self.course.master(about["assignment"])
+                release(master.notebook, master.course)  # It names any fault in their exercises.
+                if not self.parent.no_database:
+                    with self.course.gradebook() as gradebook:
+                        check_release(gradebook, master)
 
 
 class _Grading(_InCourse):
@@ -100,12 +97,11 @@ class _Grading(_InCourse):
         return autograder
 
     def grade(self, key: str, assignment: str, data: bytes) -> Result:
-        warned = len(self.autograder.warnings)
         with self.plain_errors(), open_store(self.course) as store:
             grader = LessonGrader(self.course, assignment, store, self.autograder)
             result = grade_collected(grader, key, data)
-            for warning in self.autograder.warnings[warned:]:
-                self.log.warning("%s", say(warning))
+            while self.autograder.warnings:
+                self.log.warning("%s", say(self.autograder.warnings.pop(0)))
             if not result.grades:
                 raise UserError(f"{key}'s {assignment} has no mark: {say(result.doubts[0])}.")
         return result
@@ -118,6 +114,7 @@ class AutogradeExporter(_Grading, NotebookExporter):
         super().__init__(**kwargs)
         with self.plain_errors():
             for notebooks, about in self.found():
+                self.autograder.prepare(self.course.master(about["assignment"]))
                 self._find_renamed(notebooks, about["assignment"])
 
     def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> Any:
@@ -128,9 +125,8 @@ class AutogradeExporter(_Grading, NotebookExporter):
         graded = self.course.path("autograded", key, assignment)
         if Path(filename).resolve() == graded.resolve():
             AssignLatePenalties(parent=self).preprocess(v4.new_notebook(), resources)
-            with self.plain_errors(), open_store(self.course) as store:
-                entries = store.lesson(self.course.master(assignment).lesson).entries
-                restore_penalty(self.course, assignment, next(e for e in entries if e.key == key))
+            with self.plain_errors(), open_store(self.course):
+                restore_penalty(self.course, assignment, key)
         else:
             result = self.grade(key, assignment, Path(filename).read_bytes())
             for told in result.notes:
@@ -169,8 +165,7 @@ class GenerateFeedbackExporter(_Grading, HTMLExporter):
         key, assignment = about["student"], about["assignment"]
         with self.plain_errors(), open_store(self.course) as store:
             # The work that the marks are for, even if submitted/ has had newer work since.
-            entries = store.lesson(self.course.master(assignment).lesson).entries
-            shown = next((e.shown.content for e in entries if e.key == key and e.shown), "")
+            shown = graded_content(self.course, assignment, key)
             submitted = self.course.path("submitted", key, assignment)
             data = store.kept(shown) if store.has(shown) else submitted.read_bytes()
         page = feedback_page(self.grade(key, assignment, data))

@@ -7,29 +7,34 @@ from pathlib import Path
 from rocteach import platforms
 from rocteach.course import storage
 from rocteach.course.notes import note
-from rocteach.course.record import Entry
+from rocteach.course.record import Enrolment
 from rocteach.course.students import Student
-from rocteach.grading.lesson import Class, LessonGrader
+from rocteach.grading.lesson import LessonGrader
 from rocteach.grading.results import Change, ClassResults, Status
+from rocteach.handins.term import Class
 from rocteach.reports.feedback import feedback_notebook, feedback_page
 from rocteach.reports.marks import write_marks
+from rocteach.reports.totals import set_totals_aside
 
 
 def write_outputs(
     grader: LessonGrader, class_: Class, results: ClassResults, new_sheet: bool
 ) -> dict[str, Path]:
     """Write the sheet, the feedback and the marks, and return where they are."""
-    lesson, sheet = results.master.lesson, class_.roster.sheet
+    lesson, sheet = results.master.lesson, class_.evidence.sheet
     folder = results.course.root / "marks"
     places = {"Feedback": results.course.folder("feedback")}
-    given = {class_.entries[r.student]: r.score for r in results.having(Status.GRADED)}
+    if results.digest != grader.lesson.totalled and set_totals_aside(results.course):
+        results.notes.append(note("totals_outdated"))
+    given = {class_.enrolments[r.student]: r.score for r in results.having(Status.GRADED)}
     if sheet:
         # The name says whether it can be uploaded, and only one of the two ever exists.
         final, early = (folder / f"{lesson}-sheet{end}.csv" for end in ("", "-provisional"))
         places["Sheet"], outdated = (early, final) if results.pending else (final, early)
         data, given = _fill(sheet, class_, results, new_sheet)
-        results.notes += [note("provisional")] * bool(results.pending)
-    _compare_with_last_run(grader.lesson.entries, class_, results, given)
+        if results.pending:
+            results.notes.append(note("provisional"))
+    _compare_with_last_run(grader.lesson.enrolments, class_, results, given)
     if sheet:
         storage.remove(outdated)
         storage.write(places["Sheet"], data)
@@ -41,7 +46,7 @@ def write_outputs(
 
 def _fill(
     sheet: platforms.Sheet, class_: Class, results: ClassResults, new_sheet: bool
-) -> tuple[bytes, dict[Entry, float | None]]:
+) -> tuple[bytes, dict[Enrolment, float | None]]:
     """The sheet to upload, and the mark that it gives each student."""
     rows = {listed.row: result for result in results.results for listed in result.student.listed}
     scores = {
@@ -49,34 +54,41 @@ def _fill(
         for row, result in rows.items()
         if result.status == Status.GRADED
     }
-    entries = {row: class_.entries[result.student] for row, result in rows.items()}
-    filled = platforms.fill_sheet(sheet, scores, {row: e.uploads for row, e in entries.items()})
+    enrolments = {row: class_.enrolments[result.student] for row, result in rows.items()}
+    filled = platforms.fill_sheet(sheet, scores, {row: e.uploads for row, e in enrolments.items()})
     results.notes += filled.notes
-    for row, entry in entries.items():
+    for row, enrolment in enrolments.items():
         rows[row].notes += filled.row_notes[row]
         erased = any(told.code == "mark_erased" for told in filled.row_notes[row])
         if row in filled.marks:
-            entry.uploads += [filled.marks[row]] * (filled.marks[row] not in entry.uploads)
-        elif erased or (new_sheet and filled.held[row] not in entry.uploads):
-            entry.uploaded = None
-    return filled.data, {entries[row]: mark for row, mark in filled.marks.items()}
+            if filled.marks[row] not in enrolment.uploads:
+                enrolment.uploads.append(filled.marks[row])
+        elif erased or (new_sheet and filled.held[row] not in enrolment.uploads):
+            enrolment.uploaded = None
+    return filled.data, {enrolments[row]: mark for row, mark in filled.marks.items()}
 
 
 def _compare_with_last_run(
-    entries: list[Entry], class_: Class, results: ClassResults, given: dict[Entry, float | None]
+    enrolments: list[Enrolment],
+    class_: Class,
+    results: ClassResults,
+    given: dict[Enrolment, float | None],
 ) -> None:
     """List the changed marks, and those given for upload that no longer stand."""
-    scores = {class_.entries[result.student]: result.score for result in results.results}
-    is_regrade = any(entry.reported is not None for entry in entries)
-    for entry in sorted(entries, key=lambda entry: entry.label.casefold()):
-        score = scores.get(entry)
-        if is_regrade and _rounded(entry.reported) != _rounded(score):
-            results.changes.append(Change(entry.label, entry.reported, score))
-        if entry not in given and entry.uploaded is not None:
-            results.take_back[entry.label] = entry.uploaded
+    present = {class_.enrolments[result.student]: result for result in results.results}
+    is_regrade = any(enrolment.reported is not None for enrolment in enrolments)
+    for enrolment in sorted(enrolments, key=lambda enrolment: enrolment.label.casefold()):
+        result, label = present.get(enrolment), enrolment.label
+        score = result.score if result else None
+        was_just_marked = result and result.student.team in results.marked_now
+        if is_regrade and _rounded(enrolment.reported) != _rounded(score) and not was_just_marked:
+            name = "" if results.blind else next(iter(enrolment.identity.names), "")
+            results.changes.append(Change(label, name, enrolment.reported, score))
+        if enrolment not in given and enrolment.uploaded is not None:
+            results.take_back[label] = enrolment.uploaded
         # A student who is no longer in the class is told of once. The others, until it is mended.
-        entry.uploaded = given.get(entry, entry.uploaded if entry in scores else None)
-        entry.reported = score
+        enrolment.uploaded = given.get(enrolment, enrolment.uploaded if result else None)
+        enrolment.reported = score
 
 
 def _rounded(score: float | None) -> float | None:
@@ -86,16 +98,20 @@ def _rounded(score: float | None) -> float | None:
 def _write_feedback(
     grader: LessonGrader, results: ClassResults
 ) -> Iterator[tuple[Student, bytes, bytes]]:
-    """Write every page, and yield those to upload. One under review may be another's work."""
+    """Write each student's page, and yield those to upload. Work that may be another's has none."""
     scored = [result for result in results.results if result.grades]
     # A platform gives a group one file, so partners with one mark must have the very same page.
     teams = defaultdict(list)
     for result in scored:
-        teams[result.student.team, result.score].append(result.student)
+        if not result.is_contested:
+            teams[result.student.team, result.score].append(result.student)
     for result in grader.track(scored, len(scored), "Feedback"):
+        path = results.course.path("feedback", result.student.key, result.master.assignment)
+        if result.is_contested:
+            storage.remove(path)
+            continue
         team = teams[result.student.team, result.score]
         page = feedback_page(result, results.blind, team)
-        path = results.course.path("feedback", result.student.key, result.master.assignment)
         storage.write(path, page)
         if result.status == Status.GRADED:
             yield result.student, page, feedback_notebook(result, results.blind, team)

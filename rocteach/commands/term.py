@@ -1,31 +1,39 @@
-"""`rocteach mark` and `rocteach totals`, which work on the hand-ins that the course already has."""
+"""`rocteach mark`, `totals` and `join`, which work on the hand-ins that the course already has."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rich.console import Console
 
 from rocteach.commands.progress import tracker
 from rocteach.course.folder import Course
-from rocteach.course.migration import open_store
 from rocteach.course.record import Store
+from rocteach.course.settings import load_settings
 from rocteach.errors import UserError
 from rocteach.grading.autograder import Autograder
-from rocteach.grading.lesson import LessonGrader
+from rocteach.grading.cache import Track, untracked
+from rocteach.grading.lesson import LessonGrader, classes_of_term
+from rocteach.grading.migration import open_store
 from rocteach.grading.results import ClassResults
+from rocteach.handins.downloads import Submissions
+from rocteach.handins.joining import join_people, undo_join
 from rocteach.reports import terminal
 from rocteach.reports.marking import write_pages
-from rocteach.reports.totals import write_totals
+from rocteach.reports.totals import Totals, add_up, set_totals_aside, weights_of, write_totals
 
 
 def mark(assignment: str, course: Path, split: int | None = None) -> list[Path]:
     """Write the lesson's marking page, or one for each of `split` markers."""
     opened, console = Course.open(course), Console()
     lesson = opened.master(assignment).lesson
-    with open_store(opened) as store:
+    with open_store(opened) as store, Autograder(opened) as autograder:
         if not store.lesson(lesson).files:
             raise UserError(f"Grade {lesson} first: rocteach grade {lesson} DOWNLOAD")
-        paths = write_pages(_as_it_stands(opened, assignment, store, console), split)
+        grader = LessonGrader(opened, assignment, store, autograder, tracker(console))
+        grader.read_again()
+        results = grader.grade(grader.find_class())
+        paths = write_pages(results, split)
+    terminal.warn(console, results)
     for path in paths:
         terminal.say(console, str(path), "Marking page  ")
     terminal.say(
@@ -39,21 +47,65 @@ def mark(assignment: str, course: Path, split: int | None = None) -> list[Path]:
 def totals(course: Path, weights: Sequence[str] = (), missing_as_zero: bool = False) -> Path:
     """Write marks/totals.csv, from the gradebook as it is now."""
     opened, console = Course.open(course), Console()
-    weight_of = _weights(weights)
+    given = _weights(weights)
     with open_store(opened) as store:
-        graded = [name for name, lesson in store.record.lessons.items() if lesson.files]
-        lessons = [_as_it_stands(opened, opened.edition_of(n), store, console) for n in graded]
-        written = write_totals(opened, lessons, weight_of, missing_as_zero)
-    terminal.tell_totals(console, written)
-    return written.path
+        added = term_totals(opened, store, given, missing_as_zero, tracker(console))
+        path = write_totals(opened, added)
+        for results in added.lessons.values():
+            store.lesson(results.master.lesson).totalled = results.digest
+        store.save()
+    for results in added.lessons.values():
+        terminal.warn(console, results)
+    terminal.tell_totals(console, added, path)
+    return path
 
 
-def _as_it_stands(course: Course, assignment: str, store: Store, console: Console) -> ClassResults:
+def term_totals(
+    course: Course,
+    store: Store,
+    weights: Mapping[str, float],
+    missing_as_zero: bool,
+    track: Track = untracked,
+    submissions: Submissions | None = None,
+) -> Totals:
+    """Grade every lesson as it stands, on one roster, and add them up."""
+    graded = [name for name, lesson in store.record.lessons.items() if lesson.files]
+    counted = weights_of(course, graded, load_settings(course.root).weights, weights)
     with Autograder(course) as autograder:
-        grader = LessonGrader(course, assignment, store, autograder, tracker(console))
-        results = grader.grade(grader.find_class(grader.kept_sheet()))
-    terminal.warn(console, results)
-    return results
+        graders = {
+            name: LessonGrader(
+                course, course.edition_of(name), store, autograder, track, submissions
+            )
+            for name in graded
+        }
+        for grader in graders.values():
+            grader.read_again()
+        classes = classes_of_term(course, store)
+        lessons: dict[str, ClassResults] = {
+            name: grader.grade(classes[name]) for name, grader in graders.items()
+        }
+    return add_up(lessons, classes[graded[0]].roster, counted, missing_as_zero)
+
+
+def join(course: Path, one: str, other: str, undo: bool = False, apart: bool = False) -> str:
+    """Make two rows of the totals one person, say that they are two, or undo either.
+
+    Returns what was done, in a sentence.
+    """
+    if undo and apart:
+        raise UserError("Give --undo or --apart, not both.")
+    opened = Course.open(course)
+    with open_store(opened) as store:
+        if undo:
+            undo_join(one, other, store.record.joins)
+        else:
+            classes = classes_of_term(opened, store).values()
+            join_people(one, other, not apart, classes, store.record.joins)
+        store.save()
+        set_totals_aside(opened)
+    if undo:
+        return f"What you said of {one} and {other} is undone."
+    return f"{one} and {other} are {'two people' if apart else 'one person'}."
 
 
 def _weights(options: Sequence[str]) -> dict[str, float]:

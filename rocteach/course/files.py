@@ -51,15 +51,20 @@ class File:
     attempted: bool = False
     fingerprint: str = ""  # Equal for two files that hold the same work.
 
-    # Its history, counted in runs of `rocteach grade`.
-    source: str = ""
+    # Its place in its sender's history. Times are counted in runs of `rocteach grade`.
+    first_code: str = ""
+    folder: str = ""  # The folder that it was read from. Empty for a zip.
     first_run: int = 0
     last_run: int = 0
-    vanished: bool = False  # Absent from a download that had most of the files around it.
-    replaces: tuple[str, ...] = ()  # The codes of the different work that was handed in before.
-    earlier_ids: tuple[str, ...] = ()  # Whom that work was for, if this file cannot say.
-    given_to: tuple[str, ...] = ()
-    given_in_run: int = 0  # 0 unless the instructor has said whose it is.
+    replaced_in: int = 0  # 0 while it is part of its sender's latest hand-in.
+    may_be_later: bool = False  # It was replaced, but nothing shows which of the two came first.
+    returned_in: int = 0  # It was replaced, and came again in a download that may be newer.
+    vanished: bool = False  # Another student's file now has its name in its folder.
+    earlier_ids: tuple[str, ...] = ()  # For a file that does not open: those in the one before.
+
+    # What the sheets have said of it.
+    called_late: bool = False
+    called_on_time: bool = False
 
     @property
     def name(self) -> str:
@@ -73,10 +78,15 @@ class File:
         return f"ids:{sorted(map(fold, self.ids))}" if self.ids else f"file:{self.path[-1]}"
 
     @property
+    def key(self) -> str:
+        """A text that is equal for the same file from the same sender, in any download."""
+        return digest(self.origin, self.content or self.path[-1])
+
+    @property
     def code(self) -> str:
-        """A short name for the command line, the same in every download."""
+        """Its name on the command line and in the record. It never changes."""
         # The letter keeps a spreadsheet from reading 12e45678 as a number.
-        return "f" + digest(self.origin, self.content or self.path[-1])[:8]
+        return self.first_code or f"f{self.key[:8]}"
 
     @property
     def handed_in(self) -> bool:

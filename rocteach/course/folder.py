@@ -17,6 +17,18 @@ from rocteach.errors import UserError
 CONFIG = "nbgrader_config.py"
 
 
+def refuse_lost_record(root: Path) -> None:
+    """Raise UserError for a course that has been graded in, and has lost its .rocteach folder."""
+    if any(root.glob("marks/*-files.csv")) and not (root / ".rocteach").is_dir():
+        raise UserError(
+            f"{root} has marks, but its hidden folder .rocteach is missing. That holds the "
+            "hand-ins, your decisions and the seed of the hidden tests, and `cp -r course/*` "
+            "leaves it behind. Copy it here from the original course, or from a backup. If it is "
+            "lost for good, make an empty folder of that name and grade each download again. "
+            "Nothing was changed."
+        )
+
+
 @dataclass(frozen=True)
 class Course:
     root: Path
@@ -26,6 +38,7 @@ class Course:
     def open(cls, directory: Path | str) -> "Course":
         path = Path(directory).expanduser().resolve() / CONFIG
         if path.is_file() and (course := cls.load(path)).masters:
+            refuse_lost_record(course.root)
             return course
         raise UserError(
             f"{directory} is not a course folder: it needs {CONFIG} and assignments in "

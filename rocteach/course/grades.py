@@ -1,6 +1,6 @@
-"""One student's grade for one graded cell, from the run to the reports."""
+"""One student's grade for one graded cell, and the part of it that is given by hand."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rocteach.course.notes import Note
 
@@ -12,6 +12,34 @@ class Tick:
     text: str  # In Markdown.
     value: float
     given: bool = False
+
+
+@dataclass(frozen=True)
+class ManualGrade:
+    """What the instructor gave by hand for one question of one file. An empty one takes it back."""
+
+    file: str  # The file's code.
+    grade_id: str
+    content: str  # The file's bytes are kept under this digest.
+    answer: str  # A digest of the student's answer to the question.
+    out_of: float
+    points: float | None = None
+    extra_credit: float | None = None
+    comment: str = ""
+    ticks: tuple[Tick, ...] = ()
+    doubt: Note | None = None  # Partners were given different marks or comments.
+
+    time: int = 0  # Larger for a later one.
+    marker: str = ""  # The browser in which it was given. Empty for formgrader.
+    # The latest download from each marker's browser that has been brought in for this question.
+    revisions: dict[str, int] = field(default_factory=dict, hash=False)
+
+    @property
+    def total(self) -> float | None:
+        """The points with the extra credit. None if neither is given."""
+        if self.points is None and not self.extra_credit:
+            return None
+        return (self.points or 0) + (self.extra_credit or 0)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,9 @@
 import hashlib
 import re
 import unicodedata
+from functools import lru_cache
 
+_MOST_WORDS = 8  # Of a name, that are compared.
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
@@ -30,11 +32,38 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", bare.casefold())
 
 
-def could_be_one_person(listed: str, sent: str) -> bool:
-    """Whether two names share a word. Canvas runs a name's words together in its downloads."""
-    letters = "".join(words(sent))
-    long_words = [word for word in words(listed) if len(word) > 2] or words(listed)
-    return not letters or not long_words or any(word in letters for word in long_words)
+@lru_cache(maxsize=2**16)
+def names_agree(one: str, other: str) -> bool:
+    """Whether one name is the other, in any order of words and with some left out or shortened.
+
+    "Ana Silva" agrees with "Silva, Ana Maria", "A. Silva" and Canvas's "silvaana". It does not
+    agree with "Bruno Silva". An empty name agrees with any.
+    """
+    first, second = _name_words(one), _name_words(other)
+    return _is_part_of(first, second) or _is_part_of(second, first)
+
+
+@lru_cache(maxsize=2**14)
+def _name_words(name: str) -> tuple[str, ...]:
+    # Moodle drops the apostrophe of O'Neil from a folder's name.
+    return tuple(words(re.sub("['’]", "", name))[:_MOST_WORDS])
+
+
+def _is_part_of(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
+    initials = {word[0] for word in full}
+    return _is_spelt_from("".join(word for word in short if word not in initials), full)
+
+
+def _is_spelt_from(letters: str, parts: tuple[str, ...]) -> bool:
+    """Whether `letters` is some of `parts` run together, each at most once."""
+    if not letters:
+        return True
+    for part in set(parts):
+        if letters.startswith(part):
+            at = parts.index(part)
+            if _is_spelt_from(letters.removeprefix(part), parts[:at] + parts[at + 1 :]):
+                return True
+    return False
 
 
 def digest(*parts: object) -> str:

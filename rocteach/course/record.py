@@ -1,80 +1,58 @@
-"""The record: all that must last outside nbgrader's gradebook, in .rocteach/record.json.
+"""The record: what came in, and what the instructor decided, in .rocteach/record.json.
 
 The notebooks and sheets that it names are kept beside it, each under the digest of its bytes.
 """
 
 import hashlib
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from rocteach.course import storage
 from rocteach.course.files import File
-from rocteach.course.grades import Tick
+from rocteach.course.grades import ManualGrade
+from rocteach.course.notes import Note
+from rocteach.course.people import Identity, Join
 from rocteach.errors import UserError
 
-FORMAT = 2
-
-Score = tuple[float | None, float | None]  # nbgrader's manual score and extra credit.
-NO_SCORE: Score = (None, None)
+FORMAT = 3
 
 
-@dataclass
-class Decision:
-    """A mark or a comment given by hand, with what it was about. An empty one takes one back."""
+@dataclass(frozen=True)
+class Ruling:
+    """The instructor's word, from `--give`, on whose work a file is."""
 
-    cell: str
-    value: Score | str
-    content: str = ""  # The file that the instructor was looking at.
-    answer: str = ""  # A digest of the student's answer in that cell.
-    out_of: float = 0
-    shared: bool = False  # Whether the partners have it too.
-
-
-@dataclass
-class Shown:
-    """The work that the gradebook holds for a student, which is what formgrader shows."""
-
-    student: str
-    assignment: str
-    content: str
-    answers: dict[str, str]  # By grade id, as are the points.
-    points: dict[str, float]
-    code: str = field(default="", compare=False)
-    team: str = field(default="", compare=False)
-    stamp: str = field(default="", compare=False)  # Of the grades in its autograded notebook.
+    people: tuple[Identity, ...]
+    run: int
 
 
 @dataclass
 class Acceptance:
-    """The doubts that the instructor has settled, for as long as this file is the one graded."""
+    """The doubts that the instructor has settled, for as long as the student's files stay."""
 
-    content: str
+    content: str  # Of the file that is graded. Without one, a digest of those that came.
     doubts: list[str] | None  # Their digests. None stands for those that the next run finds.
 
 
 @dataclass(eq=False)
-class Entry:
-    """One student in one lesson."""
+class Enrolment:
+    """What must last about one student in one lesson."""
 
     key: str  # The id in the gradebook.
     label: str = ""  # Empty for a student whom only nbgrader's own commands have graded.
-    person: str = ""
-    identities: list[str] = field(default_factory=list)  # They hold within this lesson.
-    links: list[str] = field(default_factory=list)  # They hold all term: see people.py.
-    typed: list[str] = field(default_factory=list)  # The id in the student's own hand-in.
-    settled: dict[str, list[str]] = field(default_factory=dict)  # Ids given by a file's ruling.
+    identity: Identity = Identity()  # By which a later run knows them again.
     keeps_key: bool = False  # Marks stored in format 1 stay where they are in the gradebook.
-
     ever_graded: bool = False
-    shown: Shown | None = None
+    history: list[str] = field(default_factory=list)  # Codes of the files that were surely theirs.
+    collected: str = ""  # The content of the last file that nbgrader's own commands graded.
 
-    decisions: list[Decision] = field(default_factory=list)
+    doubts: list[Note] = field(default_factory=list)  # Those that a later run could not find again.
     acceptance: Acceptance | None = None
     excused: bool = False
 
-    penalties: list[float] = field(default_factory=list)  # Ours, to tell them from nbgrader's.
     reported: float | None = None  # The score in the last marks file.
     uploads: list[float] = field(default_factory=list)  # Every mark ever put in a sheet.
     uploaded: float | None = None  # The last mark given for upload, until it is taken back.
@@ -83,34 +61,47 @@ class Entry:
 @dataclass
 class Lesson:
     runs: int = 0
-    files: list[File] = field(default_factory=list)
+    files: list[File] = field(default_factory=list)  # Replaced ones too.
     sheet: str | None = None
     column: str | None = None
+    # For each sheet ever given, the codes of the files that had come when it was made.
+    sheet_files: dict[str, list[str]] = field(default_factory=dict)
     late_penalty: float = 0  # Per cent.
-    entries: list[Entry] = field(default_factory=list)
-    # What files from the marking page have entered, so that giving one again undoes nothing.
-    entered: dict[str, tuple[int, float | None, str]] = field(default_factory=dict)
-    ticks: dict[str, tuple[Tick, ...]] = field(default_factory=dict)  # See grading/ticks.py.
+    rulings: dict[str, Ruling] = field(default_factory=dict)  # By the file's code.
+    manual_grades: dict[str, dict[str, ManualGrade]] = field(default_factory=dict)  # By file, cell.
+    enrolments: list[Enrolment] = field(default_factory=list)
+
+    # When writing the gradebook was last begun, and last finished. See grading/gradebook.py.
+    begun: int = 0
+    finished: int = 0
+    totalled: str = ""  # A digest of the marks that totals.csv was made from.
+
+    @property
+    def current_files(self) -> list[File]:
+        """The files of each sender's latest hand-in."""
+        return [file for file in self.files if not file.replaced_in]
 
 
 @dataclass
 class Record:
     format: int = FORMAT
     lessons: dict[str, Lesson] = field(default_factory=dict)  # In the order first graded.
+    joins: list[Join] = field(default_factory=list)
+    clock: int = 0
 
-
-@dataclass
-class _Versioned:
-    format: int
+    def now(self) -> int:
+        """The time in milliseconds. It is later at every call, even if the clock is put back."""
+        self.clock = max(self.clock + 1, time.time_ns() // 10**6)
+        return self.clock
 
 
 class Store:
-    """The record of one course, and the files kept with it."""
+    """The record of one course, and the files kept with it. See `migration.open_store`."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, record: Record | None = None) -> None:
         self.folder = root / ".rocteach"
         self.path = self.folder / "record.json"
-        self.record = self._load() if self.path.exists() else Record()
+        self.record = record or read_record(root, Record) or Record()
 
     def lesson(self, name: str) -> Lesson:
         return self.record.lessons.setdefault(name, Lesson())
@@ -135,23 +126,54 @@ class Store:
         """Delete the kept files that the record no longer names. Call it after saving."""
         used: set[str | None] = set()
         for lesson in self.record.lessons.values():
-            used |= {lesson.sheet, *(file.content for file in lesson.files)}
-            for entry in lesson.entries:
-                used |= {about.content for about in [*entry.decisions, entry.shown] if about}
+            used.add(lesson.sheet)
+            used.update(file.content for file in lesson.files)
+            used.update(enrolment.collected for enrolment in lesson.enrolments)
+            for grades in lesson.manual_grades.values():
+                used.update(grade.content for grade in grades.values())
         for path in self.folder.glob("files/*"):
             if path.name not in used:
                 storage.remove(path)
 
-    def _load(self) -> Record:
-        data = self.path.read_bytes()
-        try:
-            if msgspec.json.decode(data, type=_Versioned).format > FORMAT:
-                raise UserError(
-                    f"{self.path} was written by a newer version of rocteach. Upgrade to use it."
-                )
-            return msgspec.json.decode(data, type=Record)
-        except msgspec.DecodeError as error:
+
+@dataclass
+class _AnyFormat:
+    """What the records of all formats from 2 on have in common."""
+
+    format: int
+    lessons: dict[str, dict[str, msgspec.Raw]]
+
+
+def stored_format(root: Path) -> int | None:
+    """The format of the course's record, or None if it has none."""
+    if stored := read_record(root, _AnyFormat):
+        if stored.format > FORMAT:
             raise UserError(
-                f"{self.path} is damaged ({error}). Restore it from a backup. If you delete it, "
-                "the marks in the gradebook stay, but reviews must be settled again."
-            ) from error
+                f"The record in {root} was written by a newer version of rocteach. "
+                "Upgrade to use it."
+            )
+        return int(stored.format)
+    return (
+        1 if any((root / ".rocteach" / name).exists() for name in ("classes", "answers")) else None
+    )
+
+
+def lessons_with_hand_ins(root: Path) -> set[str]:
+    """The lessons for which a download has been taken in, in a record of any format."""
+    if stored := read_record(root, _AnyFormat):
+        lessons = stored.lessons.items()
+        return {name for name, lesson in lessons if msgspec.json.decode(lesson["files"])}
+    return {path.parent.name for path in root.glob(".rocteach/classes/*/class.json")}
+
+
+def read_record(root: Path, as_type: type) -> Any:
+    """The course's record.json as this type, or None if there is no such file."""
+    path = root / ".rocteach" / "record.json"
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=as_type) if path.exists() else None
+    except msgspec.DecodeError as error:
+        raise UserError(
+            f"{path} is damaged ({error}). Restore it from a backup. If you delete it, the marks "
+            "in the gradebook come back as you grade each download again, but reviews must be "
+            "settled again."
+        ) from error

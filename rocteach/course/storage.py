@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from rocteach.course.text import decode
 from rocteach.errors import SAFE, UserError
 
 
@@ -80,7 +81,4 @@ def only_run(course: Path) -> Iterator[None]:
 
 
 def read_text(path: Path) -> str:
-    """A file that someone may have saved in Notepad: UTF-8, or UTF-16 with its byte order mark."""
-    with path.open("rb") as stream:
-        is_wide = stream.read(2) in (b"\xff\xfe", b"\xfe\xff")
-    return path.read_text(encoding="utf-16" if is_wide else "utf-8-sig")
+    return decode(path.read_bytes())

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from rocteach.course.files import File, Sender
 from rocteach.course.notes import Note
+from rocteach.course.people import Person
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Listed:
     ids: tuple[str, ...]  # What the student may type: number, user name, e-mail address.
     sender: Sender | None = None  # How the platform's download names this student.
     group: str = ""
+    has_status: bool = False  # Whether the sheet says anything of their hand-in.
     submitted: bool = False
     draft: bool = False
     late: bool = False  # The work that had come, submitted or a draft, came after the deadline.
@@ -24,26 +26,20 @@ class Listed:
 
 @dataclass(eq=False)
 class Student:
+    """A person in one lesson, with the file that counts for them."""
+
     label: str  # The marks file's `student`.
-    identities: list[str]  # By which a later run knows the student again, surest first.
     name: str = ""
     key: str = ""  # The id in nbgrader's gradebook and folders.
-    person: str = ""  # Equal in every lesson for one person.
-    links: list[str] = field(default_factory=list)  # What joins the lessons: see people.py.
-    named_by_folder: bool = False  # Then the label is the folder's name, whatever it was before.
-    typed: list[str] = field(default_factory=list)  # The id in the student's own hand-in.
-    settled: dict[str, list[str]] = field(default_factory=dict)  # Ids given by a file's ruling.
+    person: Person = field(default_factory=Person)
+    is_placeholder: bool = False  # The row stands for a partner who could not be found.
     listed: list[Listed] = field(default_factory=list)
     senders: list[Sender] = field(default_factory=list)  # The accounts that are this student's.
-    sent: list[File] = field(default_factory=list)  # By this student, or by their group.
+    sent: list[File] = field(default_factory=list)  # The latest files from them or their group.
     file: File | None = None  # The one that is graded.
+    team: str = ""  # That file's code, so it is equal for partners.
     rivals: list[File] = field(default_factory=list)  # Different work that may count instead.
-    team: str = ""  # Equal for partners who share that file's work.
+    maybe_later: list[File] = field(default_factory=list)  # Replaced, in an order that is unknown.
     late: bool = False
     notes: list[Note] = field(default_factory=list)
     doubts: list[Note] = field(default_factory=list)
-
-    @property
-    def is_placeholder(self) -> bool:
-        """Whether this row stands for a partner who could not be found on the sheet."""
-        return self.identities[0].startswith("partner:")

@@ -1,58 +1,97 @@
 """Grading one notebook in submitted/, as nbgrader's own commands do. They know no class."""
 
 from rocteach.course.folder import Course
+from rocteach.course.names import digest
 from rocteach.course.notes import Note, note
-from rocteach.course.record import Entry, Shown
+from rocteach.course.record import Enrolment
 from rocteach.course.students import Student
-from rocteach.grading.cache import Job
-from rocteach.grading.gradebook import open_lesson
+from rocteach.grading import formgrader
+from rocteach.grading.cache import Autograded, Job
+from rocteach.grading.gradebook import Gradebook, open_lesson
 from rocteach.grading.lesson import LessonGrader
 from rocteach.grading.results import Result, Status
-from rocteach.grading.updating import Updater, Work
+from rocteach.grading.updating import show
 from rocteach.handins.submission import Unreadable
 
 
 def grade_collected(grader: LessonGrader, key: str, data: bytes) -> Result:
     """Enter the marks for this student's notebook. Without any, the doubts say why not."""
-    course, master, entries = grader.course, grader.master, grader.lesson.entries
-    entry = next((entry for entry in entries if entry.key == key), None)
-    if not entry:
-        entries.append(entry := Entry(key))
-    student = Student(entry.label or key, entry.identities, key=key)
-    result = Result(student, master, Status.UNREADABLE)
-    work = _work(grader, entry, data)
-    with open_lesson(course, master.assignment, only=key) as gradebook:
-        updater = Updater(
-            course, grader.store, grader.submissions, gradebook, grader.decisions, False
-        )
-        updater.update({entry: None if isinstance(work, Note) else work})
-        if isinstance(work, Note):
-            result.doubts.append(work)
-            # nbgrader has made a row already, which it would export as 0.
-            empty = Shown(key, master.assignment, "", {}, {})
-            if not gradebook.by_hand(empty):
-                gradebook.remove(empty, keep_student=True)
-        elif entry.shown:
-            grader.fill(result, entry, work.job, work.autograded, gradebook)
-            result.status, result.penalty = Status.GRADED, gradebook.penalty(entry.shown)
-            student.name = gradebook.full_name(key)
-            gradebook.name_student(key, "", key, None)
-        gradebook.commit()
-    grader.store.save()
+    course, lesson, assignment = grader.course, grader.lesson, grader.master.assignment
+    with_key = [enrolment for enrolment in lesson.enrolments if enrolment.key == key]
+    enrolment = max(with_key, key=lambda enrolment: enrolment.ever_graded, default=None)
+    if not enrolment:
+        lesson.enrolments.append(enrolment := Enrolment(key))
+    result = Result(Student(enrolment.label or key, key=key), grader.master, Status.UNREADABLE)
+    outcome = _autograde(grader, data)
+    with open_lesson(course, assignment) as gradebook:
+        formgrader.refuse_an_older_record(gradebook, lesson, grader.store)
+        _load(gradebook, key, everyone=formgrader.was_restored(gradebook, lesson))
+        before = gradebook.snapshots.get(key)
+        if isinstance(outcome, Note):
+            result.doubts.append(outcome)
+            grader.take_edits(gradebook, {})
+            if before:
+                before.collected = True  # So that the original in submitted/ stays.
+            elif not any(boxes.points for boxes in gradebook.boxes(key, assignment).values()):
+                # nbgrader has made a row already, which it would export as 0.
+                gradebook.remove(key, assignment, keep_student=True)
+            show(course, grader.store, lesson, gradebook, {}, [key])
+            return result
+
+        job, autograded = outcome
+        work = grader.snapshot(collected_code(key, job.content), job, autograded)
+        work.collected = True
+        result.history = set(enrolment.history)
+        if before and before.content == job.content:
+            work.file, work.collected, work.penalty = before.file, before.collected, before.penalty
+            # What counts for a file of a download was decided with the whole class in view.
+            if not before.collected:
+                result.history = {grade.file for grade in before.manual.values()}
+        if work.collected:
+            enrolment.collected, enrolment.ever_graded = job.content, True
+            enrolment.history = list(dict.fromkeys([*enrolment.history, work.file]))
+        grader.take_edits(gradebook, {key: work})
+        grader.add_automatic(result, job, autograded)
+        grader.add_manual(result, work, enrolment)
+        result.status, held = Status.GRADED, gradebook.penalty(key, assignment)
+        if held != (before.penalty if before else 0) and held:
+            result.nbgraders_penalty, work.penalty = held, 0
+        result.penalty = result.nbgraders_penalty or work.penalty
+        result.student.name = gradebook.full_name(key)
+        gradebook.name_student(key, "", key, None)
+        show(course, grader.store, lesson, gradebook, {key: (result, work)}, [])
     return result
 
 
-def restore_penalty(course: Course, assignment: str, entry: Entry) -> None:
+def collected_code(key: str, content: str) -> str:
+    """The code of a notebook in submitted/, which came in no download."""
+    return f"n{digest(key, content)[:12]}"
+
+
+def graded_content(course: Course, assignment: str, key: str) -> str:
+    """The digest of the notebook that a student's marks are for. Empty if there is none."""
+    with open_lesson(course, assignment) as gradebook:
+        return gradebook.snapshots[key].content if key in gradebook.snapshots else ""
+
+
+def restore_penalty(course: Course, assignment: str, key: str) -> None:
     """Put back our late penalty, which nbgrader clears whenever it looks for one of its own."""
-    if entry.shown and entry.penalties:
-        with open_lesson(course, assignment, only=entry.key) as gradebook:
-            gradebook.set_penalty(
-                entry.shown, gradebook.penalty(entry.shown) or entry.penalties[-1]
-            )
+    with open_lesson(course, assignment) as gradebook:
+        gradebook.load([key])
+        snapshot = gradebook.snapshots.get(key)
+        if snapshot and snapshot.penalty and not gradebook.penalty(key, assignment):
+            gradebook.set_penalty(key, assignment, snapshot.penalty)
             gradebook.commit()
 
 
-def _work(grader: LessonGrader, entry: Entry, data: bytes) -> Work | Note:
+def _load(gradebook: Gradebook, key: str, everyone: bool) -> None:
+    """Read the rows of the student and their partners, or of everyone."""
+    own = gradebook.snapshots.get(key)
+    partners = [k for k, other in gradebook.snapshots.items() if own and other.file == own.file]
+    gradebook.load(None if everyone else [key, *partners])
+
+
+def _autograde(grader: LessonGrader, data: bytes) -> tuple[Job, Autograded] | Note:
     try:
         content, submission = grader.submissions.add(data, grader.master.lesson)
     except Unreadable as cause:
@@ -61,8 +100,4 @@ def _work(grader: LessonGrader, entry: Entry, data: bytes) -> Work | Note:
         return note("other_lesson", found=submission.assignment, wanted=grader.master.lesson)
     job = Job(content, grader.master.assignment)
     autograded = grader.cache.grade([job])[job]
-    if not autograded.grades:
-        return autograded.doubts[0]
-    if entry.shown and entry.shown.content == content:
-        return Work(job, autograded, entry.shown.code, entry.shown.team)
-    return Work(job, autograded)
+    return (job, autograded) if autograded.grades else autograded.doubts[0]

@@ -1,31 +1,77 @@
-"""Reading and writing one lesson's submissions in nbgrader's gradebook."""
+"""Reading and writing one lesson's submissions in nbgrader's gradebook.
 
-from collections.abc import Iterable, Iterator, Sequence
+Beside nbgrader's tables we keep one of our own, with a snapshot of what we last wrote for each
+student. The two are committed together. So whatever differs from the snapshot was typed in
+formgrader, also after a killed run, or in a gradebook that was put back from a backup.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field
 
+import msgspec
+import sqlalchemy as sql
 from nbgrader import api
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import joinedload, selectinload
 
 from rocteach.course.database import register
 from rocteach.course.folder import Course
-from rocteach.course.grades import Grade
-from rocteach.course.master import Master
-from rocteach.course.record import NO_SCORE, Score, Shown
+from rocteach.course.grades import Grade, ManualGrade
+from rocteach.course.master import Master, grade_id_of
 from rocteach.errors import SAFE, UserError
-from rocteach.grading.decisions import Slot, Values
+from rocteach.grading.manual import counted_points
 
 _NO_RESPONSE = "No response."  # nbgrader's own words.
+_SNAPSHOTS = sql.Table(
+    "rocteach_snapshots",
+    sql.MetaData(),
+    sql.Column("lesson", sql.String(128), primary_key=True),
+    sql.Column("written", sql.BigInteger, nullable=False),
+    sql.Column("students", sql.LargeBinary(2**30), nullable=False),
+)
+
+
+@dataclass(frozen=True)
+class Boxes:
+    """What the instructor can type in formgrader for one question."""
+
+    points: float | None = None
+    extra_credit: float | None = None
+    comment: str = ""
+
+    @classmethod
+    def showing(cls, given: ManualGrade | None, max_score: float) -> "Boxes":
+        if not given:
+            return cls()
+        return cls(counted_points(given, max_score), given.extra_credit, given.comment)
+
+
+@dataclass
+class Snapshot:
+    """The work that the gradebook holds for one student, and what we wrote there for it."""
+
+    assignment: str
+    file: str  # Its code.
+    content: str
+    answers: dict[str, str]  # By grade id, as are the next two.
+    points: dict[str, float]
+    manual: dict[str, ManualGrade] = field(default_factory=dict)
+    penalty: float = 0  # Ours. Any other in the gradebook is nbgrader's own.
+    stamp: str = ""  # Of the grades in its autograded notebook.
+    collected: bool = False  # It came through nbgrader's own commands, and not in a download.
+
+    def boxes(self, grade_id: str) -> Boxes:
+        return Boxes.showing(self.manual.get(grade_id), self.points[grade_id])
 
 
 @contextmanager
-def open_lesson(course: Course, assignment: str, only: str = "") -> Iterator["Gradebook"]:
-    """Every edition of a lesson, for all students or `only` one. What is not committed is lost."""
+def open_lesson(course: Course, assignment: str) -> Iterator["Gradebook"]:
+    """Every edition of a lesson. What is not committed is lost."""
     masters = [course.master(name) for name in course.editions(assignment)]
     try:
         with course.gradebook() as gradebook:
-            yield Gradebook(gradebook, masters, only)
+            yield Gradebook(gradebook, masters)
     except SQLAlchemyError as error:
         raise UserError(
             f"Cannot write the gradebook in {course.root}: {error.__cause__ or error}. {SAFE}"
@@ -33,26 +79,35 @@ def open_lesson(course: Course, assignment: str, only: str = "") -> Iterator["Gr
 
 
 class Gradebook:
-    def __init__(self, gradebook: api.Gradebook, masters: Sequence[Master], only: str) -> None:
-        self._db, self._only = gradebook.db, only
+    def __init__(self, gradebook: api.Gradebook, masters: Sequence[Master]) -> None:
+        self._db, self._lesson = gradebook.db, masters[0].lesson
         self._db().expire_on_commit = False  # Or each commit would make every row load again.
         self._notebooks = {master.assignment: register(gradebook, master) for master in masters}
+        self._commented = {master.assignment: commented_cells(master) for master in masters}
         self._cells = {
             cell.id: cell.name
             for notebook in self._notebooks.values()
             for cell in [*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells]
         }
-        self.reload()
+        self._rows: dict[tuple[str, str], api.SubmittedNotebook] = {}
+        self.written = 0  # When the snapshots were last brought up to date.
+        self.snapshots: dict[str, Snapshot] = {}  # By the student's key.
+        if sql.inspect(self._db.connection()).has_table(_SNAPSHOTS.name):
+            query = sql.select(_SNAPSHOTS).where(_SNAPSHOTS.c.lesson == self._lesson)
+            if row := self._db.execute(query).one_or_none():
+                self.written = row.written
+                self.snapshots = msgspec.json.decode(row.students, type=dict[str, Snapshot])
+        self._db.commit()
 
-    def reload(self) -> None:
-        """Read the rows anew, as formgrader may have changed them."""
+    def load(self, keys: Iterable[str] | None = None) -> None:
+        """Read the submissions as they are now: everyone's, or those of the students `keys`."""
         self._db.commit()
         self._db.expire_all()
         names = {notebook.id: name for name, notebook in self._notebooks.items()}
         table = api.SubmittedNotebook
         query = self._db.query(table).filter(table.notebook_id.in_(names))
-        if self._only:
-            query = query.filter(table.assignment.has(student_id=self._only))
+        if keys is not None:
+            query = query.filter(table.assignment.has(api.SubmittedAssignment.student_id.in_(keys)))
         loading = selectinload(table.grades), selectinload(table.comments)
         self._rows = {
             (row.assignment.student_id, names[row.notebook_id]): row
@@ -60,64 +115,76 @@ class Gradebook:
         }
 
     def commit(self) -> None:
+        """Store the submissions and the snapshots, both or neither."""
+        _SNAPSHOTS.create(self._db.connection(), checkfirst=True)
+        self._db.execute(_SNAPSHOTS.delete().where(_SNAPSHOTS.c.lesson == self._lesson))
+        students = msgspec.json.encode(self.snapshots)
+        self._db.execute(_SNAPSHOTS.insert().values((self._lesson, self.written, students)))
         self._db.commit()
 
-    def is_graded(self, shown: Shown) -> bool:
-        """Whether automatic marks are there. They are entered and withdrawn all at once."""
-        row = self._row(shown)
-        return bool(row) and any(grade.auto_score is not None for grade in row.grades)
+    def is_graded(self, key: str, assignment: str) -> bool:
+        """Whether automatic marks are there. Without them, nbgrader has made the rows anew."""
+        row = self._rows.get((key, assignment))
+        return row is not None and any(grade.auto_score is not None for grade in row.grades)
 
-    def by_hand(self, shown: Shown) -> Values:
-        found: Values = {}
-        if row := self._row(shown):
-            for grade in row.grades:
-                score = grade.manual_score, grade.extra_credit or None
-                found[Slot(self._cells[grade.cell_id], False)] = score
-            for comment in row.comments:
-                found[Slot(self._cells[comment.cell_id], True)] = comment.manual_comment or ""
-        return {slot: value for slot, value in found.items() if value not in ("", NO_SCORE)}
+    def boxes(self, key: str, assignment: str) -> dict[str, Boxes]:
+        """What stands in formgrader's boxes, by grade id."""
+        if not (row := self._rows.get((key, assignment))):
+            return {}
+        typed = {self._cells[comment.cell_id]: comment.manual_comment for comment in row.comments}
+        found = {}
+        for grade in row.grades:
+            name = self._cells[grade.cell_id]
+            comments = filter(None, map(typed.get, self._commented[assignment].get(name, ())))
+            found[name] = Boxes(
+                grade.manual_score, grade.extra_credit or None, "\n\n".join(comments)
+            )
+        return found
 
-    def set_by_hand(self, shown: Shown, values: Values) -> None:
-        if row := self._row(shown):
-            for grade in row.grades:
-                score = values.get(Slot(self._cells[grade.cell_id], False), NO_SCORE)
-                grade.manual_score, grade.extra_credit = score[0], score[1]
-                grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
-            for comment in row.comments:
-                comment.manual_comment = values.get(Slot(self._cells[comment.cell_id], True))
+    def fill_boxes(self, key: str, snapshot: Snapshot) -> None:
+        """Make formgrader's boxes show the snapshot's manual grades."""
+        if not (row := self._rows.get((key, snapshot.assignment))):
+            return
+        standing = self.boxes(key, snapshot.assignment)
+        for grade in row.grades:
+            name = self._cells[grade.cell_id]
+            boxes = snapshot.boxes(name) if name in snapshot.points else Boxes()
+            grade.manual_score, grade.extra_credit = boxes.points, boxes.extra_credit
+            grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
+            if boxes.comment != standing[name].comment:
+                self.set_comment(key, snapshot.assignment, name, boxes.comment)
 
-    def set_automatic(self, shown: Shown, grades: Iterable[Grade]) -> None:
+    def set_comment(self, key: str, assignment: str, grade_id: str, text: str) -> None:
+        """Put a question's comment in the last of its boxes, and empty the others."""
+        rows = {self._cells[row.cell_id]: row for row in self._rows[key, assignment].comments}
+        cells = [cell for cell in self._commented[assignment].get(grade_id, ()) if cell in rows]
+        for cell in cells:
+            rows[cell].manual_comment = text if text and cell == cells[-1] else None
+
+    def set_automatic(self, key: str, assignment: str, grades: Mapping[str, Grade]) -> None:
         """Enter the automatic marks, making the student's rows if need be."""
-        notebook, scores = self._notebooks[shown.assignment], {g.grade_id: g for g in grades}
-        row = self._row(shown) or self._add(shown)
+        notebook = self._notebooks[assignment]
+        row = self._rows.get((key, assignment)) or self._add(key, assignment)
         have = {part.cell_id for part in [*row.grades, *row.comments]}
         graded = [*notebook.grade_cells, *notebook.task_cells]
         row.grades += [api.Grade(cell_id=cell.id) for cell in graded if cell.id not in have]
         answers = [*notebook.solution_cells, *notebook.task_cells]
         row.comments += [api.Comment(cell_id=cell.id) for cell in answers if cell.id not in have]
         for grade in row.grades:
-            grade.auto_score = scores[self._cells[grade.cell_id]].auto_score
-            grade.needs_manual_grade = grade.auto_score is None and grade.manual_score is None
+            grade.auto_score = grades[self._cells[grade.cell_id]].auto_score
         for comment in row.comments:
-            answer = scores.get(self._cells[comment.cell_id])
+            answer = grades.get(self._cells[comment.cell_id])
             comment.auto_comment = _NO_RESPONSE if answer and answer.auto_score == 0 else None
 
-    def withdraw(self, shown: Shown) -> None:
-        """Empty the student's rows, which keep their dates and nbgrader's own penalty."""
-        if row := self._row(shown):
-            for grade in row.grades:
-                grade.auto_score = None
-            self.set_by_hand(shown, {})
-
-    def remove(self, shown: Shown, keep_student: bool) -> None:
+    def remove(self, key: str, assignment: str, keep_student: bool) -> None:
         """Delete the submission; and the student too, unless kept or with other submissions."""
-        if row := self._rows.pop((shown.student, shown.assignment), None):
+        if row := self._rows.pop((key, assignment), None):
             for part in [*row.grades, *row.comments, row, row.assignment]:
                 self._db.delete(part)
             self._db.flush()
-        others = self._db.query(api.SubmittedAssignment).filter_by(student_id=shown.student)
+        others = self._db.query(api.SubmittedAssignment).filter_by(student_id=key)
         if not keep_student and not others.count():
-            self._db.query(api.Student).filter_by(id=shown.student).delete()
+            self._db.query(api.Student).filter_by(id=key).delete()
 
     def name_student(self, key: str, first: str, last: str, email: str | None) -> None:
         """Fill in what the gradebook lacks. A full name that is there may be the instructor's."""
@@ -128,41 +195,16 @@ class Gradebook:
 
     def full_name(self, key: str) -> str:
         student = self._student(key)
-        return (
-            f"{student.first_name} {student.last_name or ''}".strip() if student.first_name else ""
-        )
+        if not student.first_name:
+            return ""
+        return f"{student.first_name} {student.last_name or ''}".strip()
 
-    def penalty(self, shown: Shown) -> float:
-        return float(self._row(shown).late_submission_penalty or 0)
+    def penalty(self, key: str, assignment: str) -> float:
+        row = self._rows.get((key, assignment))
+        return float(row.late_submission_penalty or 0) if row else 0
 
-    def set_penalty(self, shown: Shown, points: float) -> None:
-        self._row(shown).late_submission_penalty = points or None
-
-    def with_hand_marks(
-        self, shown: Shown, master: Master, grades: list[Grade]
-    ) -> dict[str, Grade]:
-        """The grades, by grade id, with the marks and comments that the gradebook has now."""
-        values, found = self.by_hand(shown), {}
-        comments: list[Score | str] = []
-        automatic = {grade.grade_id: grade for grade in grades}
-        # Formgrader puts a comment on the answer's cell, and the mark on the test that follows.
-        for cell in master.notebook.cells:
-            name = cell.metadata.get("nbgrader", {}).get("grade_id", "")
-            comments += filter(None, [values.get(Slot(name, True))])
-            if name in automatic:
-                score = values.get(Slot(name, False), NO_SCORE)
-                assert not isinstance(score, str)
-                found[name] = replace(
-                    automatic[name],
-                    manual_score=score[0],
-                    extra_credit=score[1],
-                    comment="\n\n".join(map(str, comments)),
-                )
-                comments = []
-        return found
-
-    def _row(self, shown: Shown) -> api.SubmittedNotebook:
-        return self._rows.get((shown.student, shown.assignment))  # type: ignore[return-value]
+    def set_penalty(self, key: str, assignment: str, points: float) -> None:
+        self._rows[key, assignment].late_submission_penalty = points or None
 
     def _student(self, key: str) -> api.Student:
         if (student := self._db.get(api.Student, key)) is None:
@@ -170,13 +212,26 @@ class Gradebook:
             self._db.flush()
         return student
 
-    def _add(self, shown: Shown) -> api.SubmittedNotebook:
-        notebook = self._notebooks[shown.assignment]
-        keys = {"assignment_id": notebook.assignment_id, "student_id": shown.student}
-        self._student(shown.student)
+    def _add(self, key: str, assignment: str) -> api.SubmittedNotebook:
+        notebook = self._notebooks[assignment]
+        keys = {"assignment_id": notebook.assignment_id, "student_id": key}
+        self._student(key)
         submission = self._db.query(api.SubmittedAssignment).filter_by(**keys).one_or_none()
         submission = submission or api.SubmittedAssignment(**keys)
         row = api.SubmittedNotebook(notebook_id=notebook.id, assignment=submission)
         self._db.add(row)
-        self._rows[shown.student, shown.assignment] = row
+        self._rows[key, assignment] = row
         return row
+
+
+def commented_cells(master: Master) -> dict[str, list[str]]:
+    """For each graded cell, the cells whose comments are about it.
+
+    Formgrader puts a comment on the answer's cell, and the mark on the test that follows.
+    """
+    found, above = {}, []
+    for name in filter(None, map(grade_id_of, master.notebook.cells)):
+        above.append(name)
+        if name in master.points:
+            found[name], above = above, []
+    return found

@@ -1,36 +1,42 @@
 """Grading one lesson for a whole class: from the record's files to everyone's results."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 
 from rocteach import platforms
-from rocteach.building import quiz
 from rocteach.course.files import File
 from rocteach.course.folder import Course
+from rocteach.course.names import digest
 from rocteach.course.notes import Note, note
-from rocteach.course.people import KnownIds, enrol
-from rocteach.course.record import Entry, Store
+from rocteach.course.record import Enrolment, Store
 from rocteach.course.students import Student
+from rocteach.grading import formgrader, manual, reviews
 from rocteach.grading.autograder import Autograder
 from rocteach.grading.cache import Autograded, GradeCache, Job, Track, untracked
-from rocteach.grading.decisions import Decisions
-from rocteach.grading.gradebook import Gradebook, open_lesson
-from rocteach.grading.penalties import apply_penalties
+from rocteach.grading.gradebook import Gradebook, Snapshot, open_lesson
+from rocteach.grading.marks_file import MarksFile, enter_marks
 from rocteach.grading.results import ClassResults, Result, Status
-from rocteach.grading.reviews import doubt_quiz_ids, review
-from rocteach.grading.ticks import with_ticks
-from rocteach.grading.updating import Updater, Work
+from rocteach.grading.updating import show
 from rocteach.handins.downloads import Submissions, read_again
-from rocteach.handins.matching import match
-from rocteach.handins.roster import Roster
+from rocteach.handins.evidence import Evidence
+from rocteach.handins.lateness import doubt_lateness
+from rocteach.handins.term import Class, find_classes
 
 
-@dataclass(frozen=True)
-class Class:
-    """Who is in a lesson, each with the file that counts and their entry in the record."""
+def evidence_of_term(course: Course, store: Store) -> dict[str, Evidence]:
+    """What each lesson in the record says about who is who, by the lesson's name."""
+    in_teams = {master.lesson for master in course.masters.values() if master.in_teams}
+    found = {}
+    for name, lesson in store.record.lessons.items():
+        data = store.kept(lesson.sheet) if lesson.sheet else None
+        sheet = platforms.read_sheet(data, name, lesson.column) if data else None
+        found[name] = Evidence(name, lesson, sheet, name in in_teams)
+    return found
 
-    roster: Roster
-    entries: dict[Student, Entry]
+
+def classes_of_term(course: Course, store: Store) -> dict[str, Class]:
+    """Match every lesson's files to students, on one roster. Nothing is saved."""
+    return find_classes(list(evidence_of_term(course, store).values()), store.record.joins)
 
 
 class LessonGrader:
@@ -43,113 +49,189 @@ class LessonGrader:
         store: Store,
         autograder: Autograder,
         track: Track = untracked,
+        submissions: Submissions | None = None,
     ) -> None:
         self.course, self.store, self.autograder, self.track = course, store, autograder, track
         self.master = course.master(assignment)
-        self.editions = [course.master(name) for name in course.editions(assignment)]
         self.lesson = store.lesson(self.master.lesson)
-        self.submissions = Submissions(course, store)
+        self.submissions = submissions or Submissions(course, store)
         self.cache = GradeCache(course, autograder, self.submissions)
-        self.decisions = Decisions({name for master in self.editions for name in master.written})
 
-    def known_ids(self) -> KnownIds:
-        return KnownIds.of(self.store.record, self.master.lesson)
-
-    def kept_sheet(self) -> platforms.Sheet | None:
-        if not self.lesson.sheet:
-            return None
-        data = self.store.kept(self.lesson.sheet)
-        return platforms.read_sheet(data, self.master.lesson, self.lesson.column)
-
-    def find_class(self, sheet: platforms.Sheet | None) -> Class:
-        """Match the record's files to students. Nothing is saved yet."""
-        files = self.lesson.files
+    def read_again(self) -> None:
+        """Read the kept files that may count, with today's masters."""
+        files = [
+            file
+            for file in self.lesson.files
+            if not file.replaced_in
+            or file.may_be_later
+            or file.returned_in
+            or file.code in self.lesson.rulings
+        ]
         read_again(self.track(files, len(files), "Reading"), self.master.lesson, self.submissions)
-        senders = {file.sender for file in files if file.sender}
-        blind = any(platforms.PLATFORMS[sender.platform].is_blind(sender) for sender in senders)
-        roster = Roster(sheet, self.known_ids(), blind or bool(sheet and sheet.blind))
-        students = match(files, roster, self.master.in_teams)
-        return Class(roster, enrol(students, self.store.record, self.master.lesson))
 
-    def grade(self, class_: Class, accept: Sequence[Student] = ()) -> ClassResults:
+    def find_class(self) -> Class:
+        return classes_of_term(self.course, self.store)[self.master.lesson]
+
+    def grade(
+        self, class_: Class, accept: Collection[Student] = (), marks: Sequence[MarksFile] = ()
+    ) -> ClassResults:
         """Grade what has changed, update the gradebook and the record, and return the results."""
-        students = sorted(class_.entries, key=lambda s: (s.label.casefold(), s.label))
-        files = [file for s in students if s.file for file in [s.file, *s.rivals]]
+        students = sorted(class_.enrolments, key=lambda s: (s.label.casefold(), s.label))
+        files = [f for s in students if s.file for f in [s.file, *s.rivals, *s.maybe_later]]
+        results = ClassResults(self.course, self.master, [], self.lesson.files)
+        results.blind, results.rulings = class_.evidence.blind, self.lesson.rulings
         with open_lesson(self.course, self.master.assignment) as gradebook:
+            formgrader.refuse_an_older_record(gradebook, self.lesson, self.store)
             self.store.save()
             autograded = self.cache.grade(dict.fromkeys(map(_job, files)), self.track)
-            # An entry without a label was graded by nbgrader's own command, and is left alone.
-            work: dict[Entry, Work | None] = {e: None for e in self.lesson.entries if e.label}
-            for student, entry in class_.entries.items():
-                if (file := student.file) and autograded[_job(file)].grades:
-                    work[entry] = Work(_job(file), autograded[_job(file)], file.code, student.team)
-            updater = Updater(self.course, self.store, self.submissions, gradebook, self.decisions)
-            conflicts = updater.update(work, self.track)
+            results.results = [self._automatic(student, autograded) for student in students]
+            work = {
+                result.student.key: self.snapshot(file.code, _job(file), autograded[_job(file)])
+                for result in results.results
+                if (file := result.student.file) and result.grades
+            }
+            gradebook.load()
+            self.take_edits(gradebook, work)
+            self._add_history(results, class_, accept)
+            if marks:
+                enter_marks(marks, results, self.lesson, self.store.record.now)
+            for result in results.results:
+                enrolment = class_.enrolments[result.student]
+                if result.grades:
+                    self.add_manual(result, work[result.student.key], enrolment)
+                    self._doubt_order(result, autograded)
+                    self._take_penalty(result, work[result.student.key], class_, gradebook)
+                    _name(result.student, results.blind, gradebook)
+            reviews.review(results, class_, accept)
 
-            results = {}
-            for student in students:
-                entry = class_.entries[student]
-                results[entry] = self._result(student, entry, autograded, gradebook)
-                results[entry].doubts += conflicts.get(entry, [])
-                if entry.shown:
-                    _name(student, class_.roster.blind, gradebook)
-            gradebook.commit()
-            apply_penalties(results, self.lesson.late_penalty, gradebook, self.store)
-        if self.master.lesson == quiz.LESSON:
-            doubt_quiz_ids(results.values(), class_.roster, self.known_ids())
-        review(results, {class_.entries[student] for student in accept})
-        self.store.save()
-        return ClassResults(
-            self.course,
-            self.master,
-            [*results.values()],
-            self.lesson.files,
-            class_.roster.blind,
-            graded=sum(_job(s.file) in self.cache.fresh for s in students if s.file),
-            warnings=[*self.autograder.warnings, *self._compare_editions()],
-        )
+            shown = {r.student.key: (r, work[r.student.key]) for r in results.results if r.grades}
+            ours = [key for key, snapshot in gradebook.snapshots.items() if not snapshot.collected]
+            withdrawn = [key for key in ours if key not in shown]
+            show(self.course, self.store, self.lesson, gradebook, shown, withdrawn, self.track)
+        results.graded = sum(_job(s.file) in self.cache.fresh for s in students if s.file)
+        results.warnings += [*self.autograder.warnings, *_compare_editions(results)]
+        return results
 
-    def _result(
-        self, student: Student, entry: Entry, found: Mapping[Job, Autograded], gradebook: Gradebook
-    ) -> Result:
-        result = Result(student, self.master, Status.MISSING)
-        result.notes, result.doubts = [*student.notes], [*student.doubts]
-        if file := student.file:
-            self.fill(result, entry, _job(file), found[_job(file)], gradebook)
-            if student.key != student.label:
-                result.notes.append(note("known_as", key=student.key))
-            for rival in [file, *student.rivals] if student.rivals else []:
-                if found[_job(rival)].grades:
-                    result.rival_scores[rival.code] = found[_job(rival)].points
-        return result
+    def snapshot(self, code: str, job: Job, autograded: Autograded) -> Snapshot:
+        """What the gradebook should hold for a file, so far without what is given by hand."""
+        answers, master = self.submissions.answers(job.content), self.course.master(job.assignment)
+        stamp = digest(autograded.stamp, autograded.in_students_python)
+        return Snapshot(job.assignment, code, job.content, answers, master.points, stamp=stamp)
 
-    def fill(
-        self, result: Result, entry: Entry, job: Job, autograded: Autograded, gradebook: Gradebook
-    ) -> None:
-        """Give a result its grades as the gradebook has them now, with their notes and doubts."""
+    def take_edits(self, gradebook: Gradebook, work: Mapping[str, Snapshot]) -> None:
+        formgrader.take_edits(gradebook, self.lesson, self.store, work)
+        manual.read_answers_again(self.lesson, self.submissions)
+
+    def add_automatic(self, result: Result, job: Job, autograded: Autograded) -> None:
+        """Give a result its automatic grades, with their notes and doubts."""
         result.master = self.course.master(job.assignment)
         result.submission = self.submissions[job.content]
+        result.grades = {grade.grade_id: grade for grade in autograded.grades}
         result.notes += result.submission.notes
         result.doubts += [*autograded.doubts, *result.submission.doubts]
         for grade in autograded.grades:
             result.notes += grade.notes
             result.doubts += grade.doubts
-        if entry.shown:
-            result.grades = gradebook.with_hand_marks(entry.shown, result.master, autograded.grades)
-            result.grades = with_ticks(result, self.lesson.ticks)
-            notes, doubts = self.decisions.remarks(entry, entry.shown)
-            result.notes += notes
-            result.doubts += doubts
 
-    def _compare_editions(self) -> list[Note]:
-        names = dict.fromkeys(name for master in self.editions for name in master.points)
-        cells = [name for name in names if len({m.points.get(name) for m in self.editions}) > 1]
-        totals = [f"{m.assignment} {sum(m.points.values()):g}" for m in self.editions]
-        return [note("editions_differ", cells=cells, totals=totals)] if cells else []
+    def add_manual(self, result: Result, work: Snapshot, enrolment: Enrolment) -> None:
+        """Add what was given by hand to a result and its snapshot, with the notes and doubts."""
+        master = result.master
+        given = manual.in_force(self.lesson, master, work.file, work.answers, result.history)
+        result.manual = work.manual = given
+        result.grades = manual.with_manual(result.grades.values(), given)
+        result.doubts += [*manual.doubts_on(master, given, work.answers), *enrolment.doubts]
+        for cell, grade in given.items():
+            if grade.total is not None and cell not in master.written:
+                result.notes.append(note("kept_by_hand", cell=cell))
+        for grade in manual.left_behind(self.lesson, master, given, enrolment.history):
+            about = {"cell": grade.grade_id, "score": f"{grade.total:g}"}
+            if grade.grade_id in master.written:
+                result.notes.append(note("mark_again", **about))
+            else:
+                result.doubts.append(note("overruled_before", **about))
+
+    def _automatic(self, student: Student, autograded: Mapping[Job, Autograded]) -> Result:
+        result = Result(student, self.master, Status.MISSING)
+        result.notes, result.doubts = [*student.notes], [*student.doubts]
+        if file := student.file:
+            self.add_automatic(result, _job(file), autograded[_job(file)])
+            if student.key != student.label:
+                result.notes.append(note("known_as", key=student.key))
+            for rival in [file, *student.rivals, *student.maybe_later]:
+                if autograded[_job(rival)].grades:
+                    result.rival_scores[rival.code] = autograded[_job(rival)].points
+        return result
+
+    def _add_history(
+        self, results: ClassResults, class_: Class, accept: Collection[Student]
+    ) -> None:
+        """Tell each result which earlier files all of its students have surely had."""
+        teams = defaultdict(list)
+        for result in results.results:
+            if result.grades:
+                teams[result.student.team].append(result)
+        for code, team in teams.items():
+            histories = []
+            for result in team:
+                enrolment = class_.enrolments[result.student]
+                enrolment.ever_graded = True
+                if result.student not in accept and reviews.is_contested(result, enrolment):
+                    histories.append(set[str]())
+                    continue
+                if code not in enrolment.history:
+                    enrolment.history.append(code)
+                histories.append(set(enrolment.history))
+            for result in team:
+                result.history = set.intersection(*histories)
+
+    def _doubt_order(self, result: Result, autograded: Mapping[Job, Autograded]) -> None:
+        """Doubt work that replaced a better file, or another team's, in an unknown order."""
+        student = result.student
+        assert student.file is not None
+        for file in student.maybe_later:
+            master, answers = (
+                self.course.master(file.assignment),
+                self.submissions.answers(file.content),
+            )
+            given = manual.in_force(self.lesson, master, file.code, answers, result.history)
+            other = manual.with_manual(autograded[_job(file)].grades, given)
+            if reviews.would_fall(other, result.grades) or reviews.names_others(
+                file, student.file, master
+            ):
+                result.doubts.append(
+                    note("order_unknown", file=str(file), graded=str(student.file))
+                )
+                student.rivals.append(file)
+
+    def _take_penalty(
+        self, result: Result, work: Snapshot, class_: Class, gradebook: Gradebook
+    ) -> None:
+        """Set the late penalty. One that nbgrader has set stands in place of ours."""
+        student, earned = result.student, max(result.earned, 0)
+        before = gradebook.snapshots.get(student.key)
+        held = gradebook.penalty(student.key, work.assignment)
+        if class_.enrolments[student].excused:
+            result.notes.append(note("excused"))
+        elif held and held != (before.penalty if before else 0):
+            result.penalty, result.nbgraders_penalty = min(held, earned), held
+        elif self.lesson.late_penalty and student.file:
+            if student.late:
+                result.penalty = work.penalty = round(earned * self.lesson.late_penalty / 100, 4)
+            if doubt := doubt_lateness(student.file, class_.evidence):
+                result.doubts.append(doubt)
 
 
 def _job(file: File) -> Job:
     return Job(file.content, file.assignment)
+
+
+def _compare_editions(results: ClassResults) -> list[Note]:
+    """A warning if the editions that were handed in give different points."""
+    editions = list(dict.fromkeys(result.master for result in results.works))
+    names = dict.fromkeys(name for master in editions for name in master.points)
+    cells = [name for name in names if len({m.points.get(name) for m in editions}) > 1]
+    totals = [f"{m.assignment} {sum(m.points.values()):g}" for m in editions]
+    return [note("editions_differ", cells=cells, totals=totals)] if cells else []
 
 
 def _name(student: Student, blind: bool, gradebook: Gradebook) -> None:

@@ -6,13 +6,24 @@ from typing import TYPE_CHECKING
 
 from rocteach.course.files import File
 from rocteach.course.folder import Course
-from rocteach.course.grades import Grade
+from rocteach.course.grades import Grade, ManualGrade
 from rocteach.course.master import Master
+from rocteach.course.names import digest
 from rocteach.course.notes import Note
+from rocteach.course.record import Ruling
 from rocteach.course.students import Student
 
 if TYPE_CHECKING:
     from rocteach.handins.submission import Submission
+
+# The doubts that say that a student's file may be another student's.
+CONTESTED = {
+    *("ambiguous_id", "anothers_id", "names_differ", "namesake", "nobodys_id", "moved"),
+    *("claimed_twice", "two_teams", "large_team", "many_senders", "not_the_group", "outsider"),
+    *("partner_elsewhere", "partner_unlisted", "vanished"),
+}
+# With those, the doubts that say that somebody who seems to have sent nothing may have work.
+UNCLAIMED = CONTESTED | {"no_id", "unlisted", "partner_hidden", "partner_untold", "order_unknown"}
 
 
 class Status(StrEnum):
@@ -31,7 +42,10 @@ class Result:
     status: Status
     submission: "Submission | None" = None
     grades: dict[str, Grade] = field(default_factory=dict)  # By grade id. Empty without a score.
+    manual: dict[str, ManualGrade] = field(default_factory=dict)  # Those that count, by grade id.
+    history: set[str] = field(default_factory=set)  # Codes of files that all its students have had.
     penalty: float = 0  # Points taken off for late work.
+    nbgraders_penalty: float = 0  # One that nbgrader set, before it was held to the earned score.
     doubts: list[Note] = field(default_factory=list)  # Why it is up for review.
     accepted: list[Note] = field(default_factory=list)  # Doubts that the instructor has settled.
     notes: list[Note] = field(default_factory=list)
@@ -47,8 +61,15 @@ class Result:
 
     @property
     def score(self) -> float | None:
-        """The mark less any penalty, with an unmarked answer as 0. None without grades."""
-        return round(max(self.earned - self.penalty, 0), 6) if self.grades else None
+        """The mark less any penalty, with an unmarked answer as 0. None if there is no mark."""
+        if not self.grades and self.status != Status.GRADED:
+            return None
+        return round(max(self.earned - self.penalty, 0), 6)
+
+    @property
+    def is_contested(self) -> bool:
+        """Whether the file may be another student's."""
+        return any(doubt.code in CONTESTED for doubt in self.doubts)
 
     @property
     def pending(self) -> int:
@@ -61,8 +82,13 @@ class Change:
     """A mark that differs from the one that the last run reported. None is no mark."""
 
     label: str
+    name: str  # Empty if it is unknown or hidden.
     before: float | None
     after: float | None
+
+    @property
+    def who(self) -> str:
+        return self.label if self.name in self.label else f"{self.name} ({self.label})"
 
 
 @dataclass
@@ -72,6 +98,8 @@ class ClassResults:
     results: list[Result]  # In the order of their labels.
     files: list[File]  # Every file of every download.
     blind: bool = False  # Whether the platform hides who is who, so that no typed id may be shown.
+    rulings: dict[str, Ruling] = field(default_factory=dict)  # By the file's code.
+    marked_now: set[str] = field(default_factory=set)  # Codes of files marked from a marks file.
     graded: int = 0  # How many students were graded in this run. The others' work was unchanged.
     changes: list[Change] = field(default_factory=list)
     take_back: dict[str, float] = field(default_factory=dict)  # Marks given for upload, by label.
@@ -89,3 +117,20 @@ class ClassResults:
     @property
     def pending(self) -> int:
         return sum(result.pending for result in self.works)
+
+    @property
+    def unclaimed(self) -> list[Result]:
+        """The hand-ins that may be the work of somebody who seems to have sent none."""
+        return [
+            result
+            for result in self.having(Status.REVIEW)
+            if any(doubt.code in UNCLAIMED for doubt in result.doubts)
+        ]
+
+    @property
+    def digest(self) -> str:
+        """Changes with anything of this lesson that the totals show."""
+        rows = [
+            (r.student.key, r.status.value, r.score, r.max_score, r.pending) for r in self.results
+        ]
+        return digest(rows)[:16]

@@ -6,39 +6,70 @@ from collections.abc import Collection, Mapping
 import msgspec
 
 from rocedu.quiz.dice import plain_id
-from rocteach.course.files import Kind
-from rocteach.course.names import digest
+from rocteach.course.files import File, Kind
+from rocteach.course.grades import Grade
+from rocteach.course.master import Master
+from rocteach.course.names import digest, unpadded
 from rocteach.course.notes import Note, note
-from rocteach.course.people import KnownIds
-from rocteach.course.record import Acceptance, Entry
-from rocteach.grading.results import Result, Status
-from rocteach.handins.roster import Roster
+from rocteach.course.record import Acceptance, Enrolment
+from rocteach.course.students import Student
+from rocteach.grading.results import CONTESTED, ClassResults, Result, Status
+from rocteach.handins.term import Class
+
+# Doubts that an acceptance from an earlier format cannot have been about.
+_NOT_INHERITED = {"points_changed", "joined_wrongly", "moved", "namesake", "older_gradebook"}
 
 
-def review(results: Mapping[Entry, Result], accept: Collection[Entry]) -> None:
+def review(results: ClassResults, class_: Class, accept: Collection[Student]) -> None:
     """Add the doubts about which file counts, and set each result's status."""
-    partner_lost = any(result.student.is_placeholder for result in results.values())
-    for entry, result in results.items():
-        student = result.student
+    if results.master.is_quiz:
+        _doubt_quiz_ids(results.results, class_)
+    partner_lost = any(result.student.is_placeholder for result in results.results)
+    for result in results.results:
+        student, enrolment = result.student, class_.enrolments[result.student]
         if student.file:
             result.doubts += _doubt_file(result)
             result.doubts = list({_digest(doubt): doubt for doubt in result.doubts}.values())
             if result.grades:
-                _settle(entry, result, student.file.content, entry in accept)
+                _settle(enrolment, result, student in accept)
             result.status = Status.REVIEW if result.doubts else Status.GRADED
         elif student.is_placeholder:
             result.status = Status.REVIEW
         else:
-            failed = any(file.handed_in and file.problem for file in student.sent)
-            result.status = Status.UNREADABLE if failed else Status.MISSING
             result.notes, result.doubts = [*result.notes, *result.doubts], []
-            if partner_lost and not failed:
+            _settle_without_work(enrolment, result, student in accept)
+            if partner_lost and result.status == Status.MISSING:
                 result.doubts.append(note("may_be_partner"))
 
 
-def doubt_quiz_ids(results: Collection[Result], roster: Roster, known: KnownIds) -> None:
+def is_contested(result: Result, enrolment: Enrolment) -> bool:
+    """Whether the student's file may be another's, by a doubt that has not been accepted."""
+    accepted = _accepted(enrolment, result)
+    return any(doubt.code in CONTESTED and doubt not in accepted for doubt in result.doubts)
+
+
+def would_fall(before: Mapping[str, Grade], after: Mapping[str, Grade]) -> bool:
+    """Whether `after` earns less than `before`, as far as both are marked."""
+    change = 0.0
+    for grade_id, new in after.items():
+        old = before.get(grade_id)
+        if old is None or new.score is None:
+            continue
+        if old.score is not None:
+            change += new.score - old.score
+        elif not new.work:  # An answer that waited to be marked has gone.
+            change -= old.max_score
+    return round(change, 6) < 0
+
+
+def names_others(one: File, other: File, master: Master) -> bool:
+    """Whether two of a sender's files are for different teams."""
+    return master.in_teams and {*map(unpadded, one.ids)} != {*map(unpadded, other.ids)}
+
+
+def _doubt_quiz_ids(results: Collection[Result], class_: Class) -> None:
     """A quiz's numbers come from the id typed in it, so that id must be the student's alone."""
-    typed = defaultdict(list)
+    lesson, typed = class_.evidence, defaultdict(list)
     for result in results:
         for text in result.submission.ids[:1] if result.submission else ():
             typed[plain_id(text)].append((text, result))
@@ -47,38 +78,64 @@ def doubt_quiz_ids(results: Collection[Result], roster: Roster, known: KnownIds)
             student = result.student
             if others := [other.student.label for _, other in typists if other is not result]:
                 result.doubts.append(note("shared_id", id=text, others=others))
-            people = {entry.person for entry in known.people(text)}
-            if people and student.person not in people and not roster.find(text):
-                result.doubts.append(note("anothers_id", file=str(student.file), id=text))
+            earlier = [
+                person
+                for person in class_.roster.who_typed(text)
+                for name, ids in person.typed.items()
+                if name != lesson.name and unpadded(text) in map(unpadded, ids)
+            ]
+            is_unknown = not (lesson.blind or class_.roster.on_sheet(text, lesson))
+            if earlier and is_unknown and student.person not in earlier:
+                about = {"file": str(student.file), "id": text, "senders": [student.label]}
+                owners = list(dict.fromkeys(person.label for person in earlier))
+                result.doubts.append(note("anothers_id", owners=owners, **about))
 
 
 def _doubt_file(result: Result) -> list[Note]:
     file = result.student.file
     if not (file and result.grades):
         return []
-    blank = not file.attempted
-    lost = any(
-        g.auto_score is not None and g.auto_score < g.max_score for g in result.grades.values()
-    )
-    unread = [
-        note("may_be_better", file=str(other))
-        for other in result.student.sent
-        if lost and other.handed_in and other.problem and (blank or other.kind == Kind.NOTEBOOK)
-    ]
-    return [*[note("blank")] * blank, *unread[:1]]
+    doubts = [] if file.attempted else [note("blank")]
+    automatic = (grade for grade in result.grades.values() if grade.auto_score is not None)
+    if any((grade.auto_score or 0) < grade.max_score for grade in automatic):
+        for other in result.student.sent:
+            may_hold_work = other.kind == Kind.NOTEBOOK or not file.attempted
+            if other.handed_in and other.problem and may_hold_work:
+                return [*doubts, note("may_be_better", file=str(other))]
+    return doubts
 
 
-def _settle(entry: Entry, result: Result, content: str, accept: bool) -> None:
+def _settle(enrolment: Enrolment, result: Result, accept: bool) -> None:
     """An acceptance holds for these doubts and this file: anything new reopens the review."""
-    if accept:
-        entry.acceptance = Acceptance(content, [*map(_digest, result.doubts)])
-    if not entry.acceptance or entry.acceptance.content != content:
-        return
-    if entry.acceptance.doubts is None:  # Settled in format 1, which never saw points change.
-        known = (doubt for doubt in result.doubts if doubt.code != "points_changed")
-        entry.acceptance.doubts = [*map(_digest, known)]
-    result.accepted = [d for d in result.doubts if _digest(d) in entry.acceptance.doubts]
+    assert result.student.file is not None
+    result.accepted = list(result.doubts) if accept else _accepted(enrolment, result)
+    if accept or (enrolment.acceptance and enrolment.acceptance.doubts is None):
+        digests = [_digest(doubt) for doubt in result.accepted]
+        enrolment.acceptance = Acceptance(result.student.file.content, digests)
     result.doubts = [doubt for doubt in result.doubts if doubt not in result.accepted]
+    enrolment.doubts = [doubt for doubt in enrolment.doubts if doubt in result.doubts]
+
+
+def _accepted(enrolment: Enrolment, result: Result) -> list[Note]:
+    acceptance, file = enrolment.acceptance, result.student.file
+    if not (acceptance and file and acceptance.content == file.content):
+        return []
+    if acceptance.doubts is None:
+        return [doubt for doubt in result.doubts if doubt.code not in _NOT_INHERITED]
+    return [doubt for doubt in result.doubts if _digest(doubt) in acceptance.doubts]
+
+
+def _settle_without_work(enrolment: Enrolment, result: Result, accept: bool) -> None:
+    """A student without a readable notebook has 0 if accepted, until other files come."""
+    sent = [file for file in result.student.sent if file.handed_in]
+    what_came = digest(sorted(file.code for file in sent))
+    if accept:
+        enrolment.acceptance = Acceptance(what_came, [])
+    if enrolment.acceptance and enrolment.acceptance.content == what_came:
+        result.status = Status.GRADED
+        result.notes.append(note("given_zero"))
+    elif any(file.problem for file in sent):
+        result.status = Status.UNREADABLE
 
 
 def _digest(doubt: Note) -> str:

@@ -1,138 +1,94 @@
-"""Bringing the gradebook and nbgrader's folders into step with each student's work.
+"""Making the gradebook and nbgrader's folders show the results.
 
-The record and the gradebook cannot be written in one step, so the order of `Updater.update`
-matters. Wherever a run is killed, the next one can still tell what the instructor typed in
-formgrader from what we put there, and which work it was typed for.
+The record, the gradebook and the notebooks cannot be written in one step, so the order in `show`
+matters. Wherever a run is killed, formgrader never shows one notebook beside another's boxes.
 """
 
 import json
-from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 
 from rocteach.course import storage
 from rocteach.course.folder import Course
-from rocteach.course.names import digest
-from rocteach.course.notes import Note
-from rocteach.course.record import Entry, Shown, Store
+from rocteach.course.record import Lesson, Store
 from rocteach.grading.autograded import graded_notebook
-from rocteach.grading.cache import Autograded, Job, Track, untracked
-from rocteach.grading.decisions import Decisions
-from rocteach.grading.gradebook import Gradebook
-from rocteach.handins.downloads import Submissions
+from rocteach.grading.cache import Track, untracked
+from rocteach.grading.formgrader import was_restored
+from rocteach.grading.gradebook import Gradebook, Snapshot
+from rocteach.grading.results import Result
 
 
-@dataclass(frozen=True)
-class Work:
-    """The file that counts for a student, with its automatic grades."""
+def show(
+    course: Course,
+    store: Store,
+    lesson: Lesson,
+    gradebook: Gradebook,
+    shown: Mapping[str, tuple[Result, Snapshot]],
+    withdrawn: Iterable[str],
+    track: Track = untracked,
+) -> None:
+    """Enter these students' results, by key, and take out those of the `withdrawn`."""
+    is_restored = was_restored(gradebook, lesson)
+    lesson.begun = store.record.now()
+    store.save()
 
-    job: Job
-    autograded: Autograded
-    code: str = ""
-    team: str = ""
-
-
-@dataclass(frozen=True)
-class Updater:
-    course: Course
-    store: Store
-    submissions: Submissions
-    gradebook: Gradebook
-    decisions: Decisions
-    fills_submitted: bool = True  # Under nbgrader's own commands, submitted/ holds the originals.
-
-    def update(
-        self, work: Mapping[Entry, Work | None], track: Track = untracked
-    ) -> dict[Entry, list[Note]]:
-        """Show each entry's work, or none. Returns the marks on which partners differ."""
-        wanted = {entry: self._to_show(entry, own) for entry, own in work.items() if own}
-        self.gradebook.reload()
-        for entry in work:
-            self._collect(entry, wanted.get(entry))
-        self.store.save()
-
-        was = {entry: entry.shown for entry in work if entry.shown}
-        conflicts = self._share(was, wanted)
-        for entry, shown in was.items():
-            if shown == wanted.get(entry):
-                self.gradebook.set_by_hand(shown, self.decisions.values(entry, shown))
-                wanted[entry].stamp = shown.stamp
-            else:
-                self._withdraw(shown, wanted.get(entry))
-        self.gradebook.commit()
-        for entry in work:
-            entry.shown = wanted.get(entry)
-            entry.ever_graded |= entry in wanted
-        self.store.save()
-
-        for entry, own in track(work.items(), len(work), "Filing"):
-            if own:
-                self._write_notebooks(wanted[entry], own.autograded)
-        for entry, shown in wanted.items():
-            own = work[entry]
-            self.gradebook.set_automatic(shown, own.autograded.grades if own else [])
-            self.gradebook.set_by_hand(shown, self.decisions.values(entry, shown))
-        self.gradebook.commit()
-        return conflicts
-
-    def _to_show(self, entry: Entry, work: Work) -> Shown:
-        content, assignment = work.job
-        answers, points = self.submissions.answers(content), self.course.master(assignment).points
-        return Shown(entry.key, assignment, content, answers, points, work.code, work.team)
-
-    def _collect(self, entry: Entry, wanted: Shown | None) -> None:
-        """Record what has been typed in formgrader since the last run."""
-        # Digests are taken anew, so that a change in how notebooks are read changes no answer.
-        for decision in entry.decisions:
-            answers = self.submissions.answers(decision.content)
-            decision.answer = answers.get(decision.cell, decision.answer)
-        if shown := entry.shown:
-            shown.answers |= self.submissions.answers(shown.content)
-            found = self.gradebook.by_hand(shown)
-            self.decisions.collect(entry, shown, found, complete=self.gradebook.is_graded(shown))
-        elif wanted:
-            self.decisions.collect(entry, wanted, self.gradebook.by_hand(wanted), complete=False)
-
-    def _share(
-        self, was: Mapping[Entry, Shown], wanted: Mapping[Entry, Shown]
-    ) -> dict[Entry, list[Note]]:
-        """Pass decisions to the old partners, to a file's new owners, and to the new partners."""
-        self.decisions.share(was)
-        heirs = defaultdict(list)
-        for entry, shown in wanted.items():
-            if entry not in was or was[entry].code != shown.code:
-                heirs[shown.code].append((entry, shown))
-        for entry, shown in was.items():
-            if shown.code and (entry not in wanted or wanted[entry].code != shown.code):
-                self.decisions.pass_on(entry, shown, heirs[shown.code])
-        return self.decisions.share(wanted)
-
-    def _withdraw(self, shown: Shown, successor: Shown | None) -> None:
-        steps = ["autograded", "feedback"]
-        stays = successor is not None and successor.student == shown.student
-        if stays and successor and successor.assignment == shown.assignment:
-            self.gradebook.withdraw(shown)
-        else:
-            self.gradebook.remove(shown, keep_student=stays or not self.fills_submitted)
-            # Left there, the notebook would get its marks back from `nbgrader autograde`.
-            steps += ["submitted"] * self.fills_submitted
-        for step in steps:
-            path = self.course.path(step, shown.student, shown.assignment)
-            storage.remove(path)
-            if self.fills_submitted:
-                storage.prune(path.parent, self.course.folder(step))
-
-    def _write_notebooks(self, shown: Shown, autograded: Autograded) -> None:
-        submitted, graded = (
-            self.course.path(step, shown.student, shown.assignment)
-            for step in ("submitted", "autograded")
+    for key in [*withdrawn, *shown]:
+        new = shown[key][1] if key in shown else None
+        old = gradebook.snapshots.pop(key, None)
+        if old and (is_restored or not new or _what_it_shows(old) != _what_it_shows(new)):
+            _withdraw(course, gradebook, key, old, new)
+        elif new and not old:
+            _remove_files(course, key, new, ["autograded", "feedback"])
+    for key, (result, snapshot) in shown.items():
+        gradebook.snapshots[key] = snapshot
+        gradebook.set_automatic(key, snapshot.assignment, result.grades)
+        gradebook.fill_boxes(key, snapshot)
+        gradebook.set_penalty(
+            key, snapshot.assignment, snapshot.penalty or result.nbgraders_penalty
         )
-        stamp = digest(autograded.stamp, autograded.in_students_python)
-        if stamp == shown.stamp and graded.exists() and submitted.exists():
-            return
-        data, master = self.store.kept(shown.content), self.course.master(shown.assignment)
-        if self.fills_submitted:
-            storage.write(submitted, data)
-        notebook = graded_notebook(master, self.submissions[shown.content], data, autograded.grades)
-        storage.write(graded, json.dumps(notebook).encode())
-        shown.stamp = stamp
+    gradebook.written = lesson.begun
+    gradebook.commit()
+    lesson.finished = lesson.begun
+    store.save()
+
+    for key, (result, snapshot) in track(shown.items(), len(shown), "Filing"):
+        _write_notebooks(course, store, key, result, snapshot)
+
+
+def _what_it_shows(snapshot: Snapshot) -> tuple[str, ...]:
+    return snapshot.assignment, snapshot.file, snapshot.content, snapshot.stamp
+
+
+def _withdraw(
+    course: Course, gradebook: Gradebook, key: str, old: Snapshot, new: Snapshot | None
+) -> None:
+    steps = ["autograded", "feedback"]
+    if not new or new.assignment != old.assignment:
+        gradebook.remove(key, old.assignment, keep_student=bool(new) or old.collected)
+        # Left there, our copy of the notebook would get its marks back from `nbgrader autograde`.
+        if not (old.collected or (new and new.collected)):
+            steps.append("submitted")
+    _remove_files(course, key, old, steps)
+
+
+def _remove_files(course: Course, key: str, snapshot: Snapshot, steps: list[str]) -> None:
+    for step in steps:
+        path = course.path(step, key, snapshot.assignment)
+        storage.remove(path)
+        if not snapshot.collected:
+            storage.prune(path.parent, course.folder(step))
+
+
+def _write_notebooks(
+    course: Course, store: Store, key: str, result: Result, snapshot: Snapshot
+) -> None:
+    submitted = course.path("submitted", key, snapshot.assignment)
+    graded = course.path("autograded", key, snapshot.assignment)
+    if graded.exists() and (snapshot.collected or submitted.exists()):
+        return
+    data = store.kept(snapshot.content)
+    if not snapshot.collected:  # Under nbgrader's own commands, submitted/ holds the originals.
+        storage.write(submitted, data)
+    assert result.submission is not None
+    grades = list(result.grades.values())
+    notebook = graded_notebook(result.master, result.submission, data, grades)
+    storage.write(graded, json.dumps(notebook).encode())

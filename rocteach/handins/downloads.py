@@ -1,6 +1,5 @@
 """Taking a download into the record, and reading each notebook that the record keeps."""
 
-import csv
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -8,9 +7,10 @@ from rocteach import platforms
 from rocteach.course.files import File, Kind
 from rocteach.course.folder import Course
 from rocteach.course.notes import note
-from rocteach.course.record import Lesson, Store
+from rocteach.course.record import Store
 from rocteach.errors import UserError
 from rocteach.handins import history
+from rocteach.handins.evidence import Evidence
 from rocteach.handins.roster import Roster
 from rocteach.handins.submission import Submission, Unreadable, read_submission
 
@@ -71,7 +71,9 @@ def read_download(
 
 def read_again(files: Iterable[File], lesson: str, submissions: Submissions) -> None:
     """Bring the earlier downloads' files up to date with today's masters and today's reader."""
-    for file in (file for file in files if file.content):
+    for file in files:
+        if not file.content:
+            continue
         try:
             submission = submissions[file.content]
         except Unreadable as cause:
@@ -81,42 +83,35 @@ def read_again(files: Iterable[File], lesson: str, submissions: Submissions) -> 
 
 
 def take_download(
-    files: Sequence[File], source: Path, course: Course, lesson: Lesson, roster: Roster
+    files: Sequence[File], source: Path, course: Course, evidence: Evidence, roster: Roster
 ) -> None:
-    """Add the files to the lesson's. A download for another lesson is refused."""
+    """Add the files to the lesson's. A download that is mostly another lesson's is refused."""
     if all(file.kind == Kind.LITTER for file in files):
         raise UserError(f"{source} holds no hand-ins.")
-    others = [file.problem for file in files if file.kind == Kind.OTHER_LESSON and file.problem]
-    if others and not any(file.assignment for file in files):
-        found = ", ".join(sorted({problem.values["found"] for problem in others}))
-        raise UserError(
-            f"The notebooks in {source} are of {found}, and none is of "
-            f"{others[0].values['wanted']}. Is it the right download? Nothing was changed."
-        )
+    lesson = evidence.lesson
     senders = (file.sender for file in lesson.files if file.sender)
-    ids = {s.account for s in senders if platforms.PLATFORMS[s.platform].accounts_are_ids}
-    platforms.find_senders(
-        files, course.masters, lambda name: name in ids or bool(roster.find(name)), roster.sheet
-    )
-    lesson.files = history.merge(lesson.files, files, str(source.resolve()), lesson.runs)
+    folders = {s.account for s in senders if platforms.PLATFORMS[s.platform].accounts_are_ids}
+
+    def is_a_students_id(name: str) -> bool:
+        return name in folders or bool(roster.on_sheet(name, evidence))
+
+    platforms.find_senders(files, course.masters, is_a_students_id, evidence.sheet)
+    _refuse_another_lessons(files, source, evidence.name)
+    folder = str(source.resolve()) if source.is_dir() else ""
+    lesson.files = history.add_download(lesson.files, files, folder, lesson.runs)
 
 
-def take_ruling(ruling: str, lesson: Lesson) -> None:
-    """Apply one `--give CODE=ID,ID`. Among several, an id that holds a comma is quoted."""
-    code, equals, ids = ruling.partition("=")
-    files = [file for file in lesson.files if file.handed_in and file.code == code.strip()]
-    if not (equals and files):
+def _refuse_another_lessons(files: Sequence[File], source: Path, lesson: str) -> None:
+    with_ours = {file.origin for file in files if file.assignment}
+    others = [f for f in files if f.kind == Kind.OTHER_LESSON and f.origin not in with_ours]
+    with_others = {file.origin for file in others}
+    if len(with_others) > len(with_ours):
+        found = ", ".join(sorted({file.problem.values["found"] for file in others if file.problem}))
         raise UserError(
-            f"--give {ruling}: expected a file's code, then = and the students' ids. "
-            "The codes are in the report's list of files."
+            f"{len(with_others)} of the hand-ins in {source} are of {found}, and "
+            f"{len(with_ours) or 'none'} of {lesson}. Is it the right download? "
+            "Nothing was changed."
         )
-    is_label = any(entry.label == ids.strip() for entry in lesson.entries)
-    named = [ids] if is_label else next(csv.reader([ids], skipinitialspace=True))
-    for file in files:
-        file.given_to = tuple(filter(None, map(str.strip, named)))
-        file.given_in_run = lesson.runs
-    for entry in lesson.entries:
-        entry.settled.pop(code.strip(), None)
 
 
 def _describe(file: File, submission: Submission, lesson: str) -> None:

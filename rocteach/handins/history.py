@@ -1,78 +1,168 @@
-"""Joining a download to the earlier ones: it may be the whole class again, or only late work."""
+"""Each sender's history: which of their files, over all downloads, are their latest hand-in.
 
-from collections import Counter, defaultdict
+The platform's own order decides. A file that was seen before never displaces a later one. Where
+the order is unknown, the file that was given last counts, and the other is marked `may_be_later`.
+"""
+
+from collections import defaultdict
 from collections.abc import Sequence
 
-from rocteach.course.files import File, Kind
+from rocteach.course.files import File, Kind, Sender
+from rocteach.platforms import PLATFORMS
+
+_REMEMBERED = (
+    *("first_run", "replaced_in", "may_be_later", "returned_in", "earlier_ids"),
+    *("called_late", "called_on_time"),
+)
 
 
-def merge(earlier: Sequence[File], new: Sequence[File], source: str, run: int) -> list[File]:
-    """The new files, after the earlier ones that they do not replace."""
+def add_download(earlier: Sequence[File], new: Sequence[File], folder: str, run: int) -> list[File]:
+    """All the lesson's files, once this download is in. `folder` is empty for a zip."""
+    _reveal(earlier, new)
     known = {file.code: file for file in earlier}
-    by_origin, by_name = defaultdict(list), defaultdict(list)
+    codes = {file.key: file.code for file in earlier}
     for file in new:
-        file.source, file.first_run, file.last_run = source, run, run
+        file.first_code = codes.get(file.key, file.code)
+        file.folder, file.first_run, file.last_run = folder, run, run
         if before := known.get(file.code):
-            file.first_run, file.replaces = before.first_run, before.replaces
-            file.given_to, file.given_in_run = before.given_to, before.given_in_run
-            file.earlier_ids = before.earlier_ids
+            for name in _REMEMBERED:
+                setattr(file, name, getattr(before, name))
+
+    current = _by_origin([file for file in earlier if not file.replaced_in])
+    for origin, files in _by_origin(new).items():
+        _place(_latest_attempt(files, run), current[origin], run)
+    present = {file.code for file in new}
+    absent = [file for file in earlier if file.code not in present]
+    _follow_names([file for file in absent if not (file.sender or file.replaced_in)], new, run)
+    for file in new:
+        # It keeps the place that it first had, unless it now counts.
+        before = known.get(file.code)
+        if before and before.order and (file.replaced_in or file.order < before.order):
+            file.order = before.order
+    return [*filter(_is_worth_keeping, absent), *new]
+
+
+def _by_origin(files: Sequence[File]) -> dict[str, list[File]]:
+    grouped = defaultdict(list)
+    for file in files:
         if file.handed_in:
-            by_origin[file.origin].append(file)
-            by_name[file.sender, file.path[-1]].append(file)
+            grouped[file.origin].append(file)
+    return grouped
 
+
+def _is_worth_keeping(file: File) -> bool:
+    """Whether a file that this download lacks still tells something about a student."""
+    if file.replaced_in:
+        return file.kind == Kind.NOTEBOOK and not file.problem
+    return file.kind in (Kind.NOTEBOOK, Kind.OTHER_LESSON) or bool(file.sender)
+
+
+def _latest_attempt(files: list[File], run: int) -> list[File]:
+    """One sender's files from their last attempt with a notebook on. The others are replaced."""
+    if not (files[0].sender and PLATFORMS[files[0].sender.platform].lists_attempts):
+        return files
+    last = max((file.order for file in files if file.kind != Kind.OTHER), default=0)
+    latest = [file for file in files if file.order >= last]
+    for file in files:
+        if file not in latest:
+            file.replaced_in = file.replaced_in or run
+    return latest
+
+
+def _place(new: list[File], current: list[File], run: int) -> None:
+    """Put one sender's files of this download before or after their latest hand-in so far."""
     codes = {file.code for file in new}
-    absent = [file for file in earlier if file.code not in codes]
-    repeated = _repeated_runs(earlier, codes)
-    kept = []
-    for file in absent:
-        again = file.last_run in repeated
-        same_place = again or file.source == source
-        namesakes = by_name[file.sender, file.path[-1]]
-        successors = _successors(file, by_origin[file.origin], namesakes, same_place)
-        if file.assignment and not same_place and any(s.code in file.replaces for s in successors):
-            # An old download, given again, must not quietly undo a newer hand-in.
-            for successor in successors:
-                successor.first_run = 0
-            kept.append(file)
-        elif successors:
-            for successor in successors:
-                _succeed(successor, file)
-        elif file.assignment:
-            file.vanished |= again or (same_place and bool(namesakes))
-            kept.append(file)
-        elif not again and (file.sender or file.kind in (Kind.NOTEBOOK, Kind.OTHER_LESSON)):
-            kept.append(file)
-    return [*kept, *new]
+    unseen = [file for file in new if file.first_run == run]
+    returned = [file for file in new if file.replaced_in and file.assignment]
+    gone = [file for file in current if file.code not in codes]
+    sender = new[0].sender
+    if not sender and not returned:
+        gone = [file for file in gone if _is_succeeded(file, unseen, new[0].folder)]
+
+    new_order, old_order = _order(new), _order(current)
+    is_ordered = bool(gone and new_order and old_order)
+    is_later = is_ordered and new_order > old_order
+    only_seen_work = returned and not any(file.assignment for file in unseen)
+    if is_ordered and new_order < old_order:
+        for file in unseen:
+            # The time of a file in a plain zip is that of the student's own computer.
+            file.replaced_in, file.may_be_later = run, not _is_a_platforms(sender)
+    elif only_seen_work and _has_work(gone) and not (is_later and _orders_by_name(sender)):
+        for file in returned:
+            file.returned_in = file.returned_in or run
+        for file in unseen:
+            file.replaced_in = run
+    else:
+        for file in gone:
+            file.replaced_in, file.may_be_later, file.returned_in = run, not is_later, 0
+        for file in new:
+            file.replaced_in, file.may_be_later, file.returned_in = 0, False, 0
+            if not file.assignment and not file.earlier_ids:
+                file.earlier_ids = next(filter(None, map(_ids_of, gone)), ())
 
 
-def _successors(
-    file: File, same_origin: list[File], namesakes: list[File], same_place: bool
-) -> list[File]:
-    """The new files that take this one's place.
+def _order(files: list[File]) -> int:
+    """A hand-in's place in the order. Moodle dates a text typed online by its download."""
+    notebooks = [file for file in files if file.kind != Kind.OTHER]
+    return max((file.order for file in notebooks or files), default=0)
 
-    Anyone can type any id and choose any file name, so without a sender it takes two of: the same
-    ids, the same name, the same download.
+
+def _is_succeeded(file: File, unseen: list[File], folder: str) -> bool:
+    """Whether new files with the same typed ids take the place of one that has no sender.
+
+    Anyone can type any id, so it also takes the same file name, or the same folder.
     """
-    if file.sender:
-        return same_origin
-    if same_place:
-        unnamed = [other for other in namesakes if not (file.ids and other.ids)]
-        return (same_origin if file.ids else []) or unnamed
-    return [other for other in namesakes if file.ids and other in same_origin]
+    same_folder = bool(folder) and file.folder == folder
+    return same_folder or any(other.path[-1] == file.path[-1] for other in unseen)
 
 
-def _succeed(successor: File, file: File) -> None:
-    if file.assignment and file.fingerprint != successor.fingerprint:
-        successor.replaces = (*successor.replaces, *file.replaces, file.code)
-    if not successor.assignment and not successor.earlier_ids:
-        successor.earlier_ids = file.given_to or (file.ids if file.assignment else file.earlier_ids)
+def _follow_names(absent: list[File], new: Sequence[File], run: int) -> None:
+    """See to the files without a sender whose name now belongs to a file with other ids."""
+    by_name = {file.path[-1]: file for file in new if file.handed_in and not file.sender}
+    for file in absent:
+        if not (heir := by_name.get(file.path[-1])):
+            continue
+        same_folder = bool(heir.folder) and file.folder == heir.folder
+        if same_folder and file.ids and heir.ids:
+            file.vanished = True
+        elif same_folder or not (file.assignment or _ids_of(file)):
+            file.replaced_in, file.may_be_later = run, bool(heir.assignment)
+            if not heir.assignment:
+                heir.earlier_ids = _ids_of(file)
 
 
-def _repeated_runs(earlier: Sequence[File], codes: set[str]) -> set[int]:
-    """The runs whose download this is once more: half of their hand-ins are here, unchanged."""
+def _reveal(earlier: Sequence[File], new: Sequence[File]) -> None:
+    """Give an anonymous sender's earlier files the name that a download now shows for them."""
+    named = [file for file in new if file.sender and not _is_blind(file.sender)]
+    by_account = {file.origin: file.sender for file in named}
+    by_content = defaultdict(set)
+    for file in named:
+        by_content[file.content].add(file.sender)
+    hidden = [file for file in earlier if file.sender and _is_blind(file.sender)]
+    for file in hidden:
+        if file.content and len(by_content[file.content]) == 1:
+            by_account.setdefault(file.origin, *by_content[file.content])
+    for file in hidden:
+        file.first_code = file.code
+        file.sender = by_account.get(file.origin, file.sender)
 
-    def hand_ins(files: Sequence[File]) -> Counter[int]:
-        return Counter(run for run, _ in {(f.last_run, f.origin) for f in files if f.handed_in})
 
-    present = hand_ins([file for file in earlier if file.code in codes])
-    return {run for run, total in hand_ins(earlier).items() if 2 * present[run] >= total}
+def _ids_of(file: File) -> tuple[str, ...]:
+    return file.ids if file.assignment else file.earlier_ids
+
+
+def _has_work(files: list[File]) -> bool:
+    return any(file.assignment for file in files)
+
+
+def _is_blind(sender: Sender) -> bool:
+    return PLATFORMS[sender.platform].is_blind(sender)
+
+
+def _is_a_platforms(sender: Sender | None) -> bool:
+    return sender is not None and not PLATFORMS[sender.platform].accounts_are_ids
+
+
+def _orders_by_name(sender: Sender | None) -> bool:
+    """Whether a file's order is in its name, which no unpacking or copying can change."""
+    return sender is not None and PLATFORMS[sender.platform].order_in_names

@@ -1,178 +1,291 @@
-"""Who is in the class, and which of them an id or a sender stands for."""
+"""The course's one roster, made anew in each run from the evidence of every lesson.
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+Two things that name a person are one row when they share an id or an account, and nothing else
+disagrees. A name alone joins nothing across lessons. Rows that may be one person stay two, and
+look alike, until the instructor joins them or tells them apart.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import combinations
 
 from rocteach.course.files import Sender
-from rocteach.course.names import could_be_one_person, fold, squeeze, unpadded, words
-from rocteach.course.notes import note
-from rocteach.course.people import KnownIds
-from rocteach.course.record import Entry
-from rocteach.course.students import Listed, Student
-from rocteach.platforms import PLATFORMS, Sheet
+from rocteach.course.names import fold, names_agree, unpadded, words
+from rocteach.course.people import Identity, Join, Person, kind_of
+from rocteach.handins.evidence import Evidence
+from rocteach.platforms import PLATFORMS
 
-# From the strictest comparison to the loosest. The first that finds anybody decides.
-_COMPARISONS: list[Callable[[str], str]] = [str.strip, fold, unpadded]
+# From the strictest to the loosest, so that 7 and 07 can be two students on one list.
+_SPELLINGS: list[Callable[[str], str]] = [str.strip, fold, unpadded]
 
 
 class Roster:
-    """The sheet's students, to whom the download's senders and typed ids are added."""
+    def __init__(self, lessons: Sequence[Evidence], joins: Sequence[Join] = ()) -> None:
+        self._people: list[Person] = []
+        self._merged: dict[Person, Person] = {}
+        # Who is behind a key, such as ("account", "canvas:101") or ("row", "stage1", 3).
+        self._index: dict[tuple[object, ...], list[Person]] = defaultdict(list)
+        self._shared_names = {name for lesson in lessons for name in _shared_names(lesson)}
+        for lesson in lessons:
+            self._add_sheet(lesson)
+        for lesson in lessons:
+            self._add_senders(lesson)
+        for join in joins:
+            if join.same:
+                self._merge(*map(self.person_for, join.identities))
+        self._apart = [join.identities for join in joins if not join.same]
 
-    def __init__(self, sheet: Sheet | None, known: KnownIds, blind: bool = False) -> None:
-        self.sheet, self.blind = sheet, blind
-        self.students: list[Student] = []
-        self._known = KnownIds() if blind else known
-        self._by_identity: dict[str, Student] = {}
-        self._by_id: list[dict[str, list[Student]]] = [defaultdict(list) for _ in _COMPARISONS]
-        self._by_mailbox: dict[str, list[Student]] = defaultdict(list)
-        self._by_name: dict[str, list[Student]] = defaultdict(list)
-        self._by_link: dict[str, list[Student]] = defaultdict(list)
-        self._by_row: dict[int, Student] = {}
-        for listed in sheet.students if sheet else []:
-            self._enrol(listed)
-        # Whether the sheet has e-mail addresses (True), and whether it has other ids (False).
-        self._id_kinds = {"@" in text for s in self.students for r in s.listed for text in r.ids}
+    @property
+    def people(self) -> list[Person]:
+        return [person for person in self._people if person not in self._merged]
 
-    def find(self, text: str) -> list[Student]:
-        """Whom this lesson's sheet or download calls `text`. With several, it cannot be told."""
-        for compare, index in zip(_COMPARISONS, self._by_id, strict=True):
-            if found := index.get(compare(text)):
-                return found
-        return self._by_mailbox.get(fold(text)) or self._by_name.get(_name_key(text), [])
+    def on_row(self, lesson: Evidence, row: int) -> Person:
+        return self._at("row", lesson.name, row)[0]
 
-    def identify(self, text: str) -> list[Student]:
-        """As `find`, but an id that the sheet could not hold is looked for in earlier lessons."""
-        found, people = self.find(text), self._known.people(text)
-        if found or len(people) != 1 or ("@" in text) in self._id_kinds:
+    def behind(self, sender: Sender, lesson: Evidence) -> Person | None:
+        """Who a sender is. None for a group, or for what may be one."""
+        return next(iter(self._at("sender", lesson.name, sender)), None)
+
+    def on_sheet(self, text: str, lesson: Evidence) -> list[Person]:
+        """Whom the lesson's sheet calls `text`: by an id, an address up to its @, or a name."""
+        return (
+            self._spelt(text, "listed", lesson.name)
+            or self._at("mailbox", lesson.name, fold(text))
+            or self._at("name", lesson.name, _name_key(text))
+        )
+
+    def with_id(self, text: str, lesson: Evidence) -> list[Person]:
+        """Those who have this id. The lesson's own sheet says what an id means in that lesson."""
+        if lesson.blind:
+            return self.on_sheet(text, lesson)
+        return self.on_sheet(text, lesson) or self._spelt(text, "id")
+
+    def identify(self, text: str, lesson: Evidence) -> list[Person]:
+        """As `with_id`, or else the one person who has always typed this id in their own work."""
+        if (found := self.with_id(text, lesson)) or lesson.blind:
             return found
-        return self._standing_for(people[0])
-
-    def settled_team(self, ids: Iterable[str]) -> list[Student]:
-        """The students to whom the instructor once gave a file with all of these ids."""
-        teams = [{e.key: e for e in self._known.settled.get(unpadded(text), [])} for text in ids]
-        if any(team.keys() != teams[0].keys() or len(team) != len(teams) for team in teams):
+        typists = self.who_typed(text)
+        if len(typists) != 1:
             return []
-        return [student for entry in teams[0].values() for student in self._standing_for(entry)]
+        own = [*typists[0].ids, *typists[0].typed_ids]
+        same_kind = {unpadded(other) for other in own if kind_of(other) == kind_of(text)}
+        return typists if len(same_kind) == 1 else []
 
-    def cannot_tell(self, text: str) -> bool:
-        """Whether the sheet has no ids of this kind, so that not finding this one means nothing."""
-        lacking = (self.sheet or self.blind) and ("@" in text) not in self._id_kinds
-        return bool(lacking) and not self.identify(text)
+    def who_typed(self, text: str) -> list[Person]:
+        return self._at("typed", unpadded(text))
 
-    def typed(self, text: str) -> Student:
-        """The student whom `text` names, who is added if there is none, or no single one."""
-        found = self.identify(text)
-        if len(found) == 1:
-            return found[0]
-        student = self.add(f"id:{fold(text)}", squeeze(text))
-        if found:
-            student.doubts.append(note("ambiguous_id", id=text, fits=[s.label for s in found]))
-        elif not student.links:
-            people = self._known.people(text)
-            inherited = people[0].links if len(people) == 1 and not self.sheet else []
-            student.links += [*_id_links([text]), *inherited]
-        return student
+    def recognise(
+        self, identity: Identity, among: Collection[Person] | None = None
+    ) -> Person | None:
+        """The person whom a stored identity means today, if there is a single one."""
+        by_account = [p for account in identity.accounts for p in self._at("account", account)]
+        by_id = [
+            p for text in identity.ids for p in self._spelt(text, "id") or self.who_typed(text)
+        ]
+        for found in (by_account, [p for p in by_id if p.may_be_called(identity.names)]):
+            best = Counter(p for p in found if among is None or p in among).most_common(2)
+            if len(best) == 1 or (best and best[0][1] > best[1][1]):
+                return best[0][0]
+        return None
 
-    def add(self, identity: str, label: str, name: str = "") -> Student:
-        if identity not in self._by_identity:
-            self._by_identity[identity] = Student(label, [identity], name)
-            self.students.append(self._by_identity[identity])
-        return self._by_identity[identity]
+    def person_for(self, identity: Identity) -> Person:
+        """As `recognise`, but one who is not found is added."""
+        return self.recognise(identity) or self.add(identity)
 
-    def group(self, sender: Sender) -> list[Student]:
-        """The members, if the sender is a group: its number may equal some participant's."""
-        members = self.sheet.members(sender) if self.sheet else []
-        return list(dict.fromkeys(self._by_row[listed.row] for listed in members))
+    def add(self, identity: Identity) -> Person:
+        self._people.append(person := Person())
+        self._learn(person, identity)
+        return person
 
-    def of_sender(self, sender: Sender, typed: str = "") -> Student | None:
-        """The student behind a sender, who typed this id. None if the class list cannot say."""
-        if student := self._by_identity.get(sender.identity):
-            return self._sent_by(student, sender)
-        if PLATFORMS[sender.platform].accounts_are_ids:
-            found = [student for student in self.find(sender.account) if student.listed]
-            return self._sent_by(found[0], sender) if len(found) == 1 else self.unlisted(sender)
-        has_accounts = self.sheet and self.sheet.platform == sender.platform
-        if self.blind or (has_accounts and sender.account.isdigit()):
-            return self.unlisted(sender)
-        if not self.sheet:
-            return None
-        found = self.identify(typed) if typed else self._by_name.get(_name_key(sender.name), [])
-        if len(found) != 1 or not found[0].listed:
-            return None
-        return self._sent_by(found[0], sender, guessed=True)
+    def look_alikes(self, lessons_of: Mapping[Person, set[str]]) -> list[tuple[Person, Person]]:
+        """The pairs who may be one person, given the lessons that each is in."""
+        apart = {frozenset(map(self.recognise, pair)) for pair in self._apart}
+        pairs = []
+        for one, other in combinations(lessons_of, 2):
+            if one.is_known_apart_from(other) or frozenset((one, other)) in apart:
+                continue
+            never_meet = lessons_of[one].isdisjoint(lessons_of[other])
+            if _share_a_name_or_id(one, other) or (never_meet and not _can_be_compared(one, other)):
+                pairs.append((one, other))
+        return pairs
 
-    def unlisted(self, sender: Sender) -> Student:
-        student = self.add(sender.identity, sender.label, sender.name)
-        if not student.senders:
-            self._index(student, [sender.label])
-        return self._sent_by(student, sender)
+    def _add_sheet(self, lesson: Evidence) -> None:
+        # An id that two students of one sheet have says nothing about either.
+        holders = defaultdict(set)
+        for row in lesson.rows:
+            for text in row.ids:
+                holders[text].add(row.sender.account if row.sender else row.ids[0])
+        for row in lesson.rows:
+            own = row.sender.account if row.sender else row.ids[0]
+            ids = tuple(text for text in row.ids if len(holders[text]) == 1)
+            accounts = (lesson.account(row.sender),) if row.sender else ()
+            identity = Identity((row.name,), ids, accounts)
+            known = self._at("own", lesson.name, own)
+            known = known or [p for account in accounts for p in self._at("account", account)]
+            person = known[0] if known else self.add(identity)
+            self._learn(person, identity)
+            person.places.add(lesson.sheet_place)
+            person = self._link(person, [p for text in ids for p in self._holders(text, person)])
 
-    def _standing_for(self, entry: Entry) -> list[Student]:
-        """Who in this lesson is the person of another lesson's entry."""
-        found = (self._by_link.get(link, []) for link in entry.links)
-        return next((students for students in found if len(students) == 1), [])
+            self._note(person, "own", lesson.name, own)
+            self._note(person, "row", lesson.name, row.row)
+            for text in [*row.ids, row.sender.label] if row.sender else row.ids:
+                self._note_spellings(person, text, "listed", lesson.name)
+                if "@" in text:
+                    self._note(person, "mailbox", lesson.name, fold(text).partition("@")[0])
+            if words(row.name):
+                self._note(person, "name", lesson.name, _name_key(row.name))
 
-    def _sent_by(self, student: Student, sender: Sender, guessed: bool = False) -> Student:
-        if sender in student.senders:
-            return student
-        platform = PLATFORMS[sender.platform]
-        self._by_identity[sender.identity] = student
-        if sender.identity not in student.identities:
-            student.identities.append(sender.identity)
-        self._link(student, _account_links(sender))
-        student.named_by_folder |= platform.accounts_are_ids
-        if (guessed or platform.names_people) and not could_be_one_person(
-            student.name, sender.name
-        ):
-            student.doubts.append(note("names_differ", sheet=student.name, download=sender.name))
-        for other in student.senders:
-            if other.platform == sender.platform and other.account != sender.account:
-                student.doubts.append(note("two_senders", senders=[other.label, sender.label]))
-        student.senders.append(sender)
-        return student
+    def _add_senders(self, lesson: Evidence) -> None:
+        for sender in lesson.by_sender:
+            self._add_sender(sender, lesson)
+        if lesson.blind:
+            return
+        senders = [sender for sender in lesson.by_sender if self.behind(sender, lesson)]
+        typists = defaultdict(list)
+        for sender in [] if lesson.in_teams else senders:
+            for text in lesson.typed_by(sender):
+                typists[unpadded(text)].append(sender)
+        for text, typed_by in typists.items():
+            for sender in typed_by:
+                self._add_typed(text, sender, [s for s in typed_by if s != sender], lesson)
+        for sender in senders:
+            self._find_by_name(sender, lesson)
 
-    def _enrol(self, listed: Listed) -> None:
-        if listed.sender:
-            student = self.add(listed.sender.identity, listed.sender.label, listed.name)
-            self._link(student, _account_links(listed.sender))
+    def _add_sender(self, sender: Sender, lesson: Evidence) -> None:
+        account, platform = lesson.account(sender), PLATFORMS[sender.platform]
+        is_one_person = lesson.blind or lesson.lists_accounts(sender) or not lesson.in_teams
+        if lesson.members(sender):
+            return
+        if platform.accounts_are_ids:
+            found = self.with_id(sender.account, lesson)
+            is_free = len(found) == 1 and lesson.download_place not in found[0].places
+            person = found[0] if is_free else self.add(Identity(ids=(sender.account,)))
+            self._learn(person, Identity(accounts=(account,)))
+        elif is_one_person or not lesson.typed_by(sender):
+            name = "" if platform.is_blind(sender) else sender.name
+            known = self._at("account", account)
+            person = known[0] if known else self.add(Identity((name,), (), (account,)))
         else:
-            student = self.add(f"list:{listed.ids[0]}", listed.ids[0], listed.name)
-        if not student.listed:
-            self._index(student, [student.label, *listed.ids])
-            self._link(student, _id_links(listed.ids))
-        student.listed.append(listed)
-        self._by_row[listed.row] = student
+            return  # It may be a group, so the ids in the notebook must speak for it.
+        person.places.add(lesson.download_place)
+        self._note(person, "sender", lesson.name, sender)
 
-    def _index(self, student: Student, ids: list[str]) -> None:
-        student.identities += [f"id:{fold(text)}" for text in ids]
-        for compare, index in zip(_COMPARISONS, self._by_id, strict=True):
-            for key in {*map(compare, ids)}:
-                index[key].append(student)
-        for mailbox in {fold(text).partition("@")[0] for text in ids if "@" in text}:
-            self._by_mailbox[mailbox].append(student)
-        if words(student.name):
-            self._by_name[_name_key(student.name)].append(student)
+    def _add_typed(self, text: str, sender: Sender, others: list[Sender], lesson: Evidence) -> None:
+        """Note an id in a sender's own work, and join them with whom it and their name point to."""
+        [person] = self._at("sender", lesson.name, sender)
+        if PLATFORMS[sender.platform].names_people and not person.may_be_called([sender.name]):
+            return  # The sheet gives this account to somebody else.
+        spelt = next(typed for typed in lesson.typed_by(sender) if unpadded(typed) == text)
+        is_listed = lesson.sheet_place in person.places
+        if not (is_listed and _name_key(sender.name) in self._shared_names):
+            found = self.with_id(spelt, lesson) or self.who_typed(spelt)
+            rivals = [other.name for other in others]
+            free = [p for p in found if not (rivals and p.may_be_called(rivals))]
+            # A typed id needs a name beside it, or else a list that has no names.
+            if person.names and not PLATFORMS[sender.platform].accounts_are_ids:
+                free = [p for p in free if p.names or lesson.sheet_place in p.places]
+                person = self._link(person, free, by_typed_id=True)
+        person.typed.setdefault(lesson.name, []).append(spelt)
+        self._note(person, "typed", text)
 
-    def _link(self, student: Student, links: list[str]) -> None:
-        for link in (link for link in links if link not in student.links):
-            student.links.append(link)
-            self._by_link[link].append(student)
+    def _find_by_name(self, sender: Sender, lesson: Evidence) -> None:
+        """Join a sender with a row of a plain class list, if only those two have that name."""
+        [person] = self._at("sender", lesson.name, sender)
+        if lesson.sheet_place in person.places or lesson.lists_accounts(sender) or not sender.name:
+            return
+        rows = [row for row in lesson.rows if row.name and names_agree(row.name, sender.name)]
+        found = {self.on_row(lesson, row.row) for row in rows}
+        fitting = (s for s in lesson.by_sender if s.name and names_agree(rows[0].name, s.name))
+        if len(found) == 1 and len({other.identity for other in fitting}) == 1:
+            self._link(person, found)
+
+    def _link(self, person: Person, found: Iterable[Person], by_typed_id: bool = False) -> Person:
+        """Make one row of `person` and those found who agree with them, if those agree too."""
+        agreeing = [
+            other
+            for other in dict.fromkeys(found)
+            if other is not person and self._agree(person, other, by_typed_id)
+        ]
+        if all(self._agree(*pair, by_typed_id) for pair in combinations(agreeing, 2)):
+            for other in agreeing:
+                person = self._merge(other, person)
+        return person
+
+    def _agree(self, one: Person, other: Person, by_typed_id: bool) -> bool:
+        if one.is_known_apart_from(other) or not one.may_be_called(other.names):
+            return False
+        if one.addresses & other.addresses or not (one.addresses and other.addresses):
+            return True
+        # A number on two sheets outweighs a new address, unless a namesake may now have it.
+        has_namesake = any(_name_key(name) in self._shared_names for name in one.names)
+        return bool(one.names and other.names) and not (by_typed_id or has_namesake)
+
+    def _merge(self, kept: Person, other: Person) -> Person:
+        if kept is not other:
+            kept.learn(other.identity)
+            kept.places |= other.places
+            for lesson, ids in other.typed.items():
+                kept.typed.setdefault(lesson, []).extend(ids)
+            self._merged[other] = kept
+        return kept
+
+    def _learn(self, person: Person, identity: Identity) -> None:
+        person.learn(identity)
+        for text in identity.ids:
+            self._note_spellings(person, text, "id")
+        for account in identity.accounts:
+            self._note(person, "account", account)
+
+    def _holders(self, text: str, but: Person) -> list[Person]:
+        """The others who have this id, by the strictest spelling that finds any."""
+        for spelling in _SPELLINGS:
+            found = self._at("id", spelling, spelling(text))
+            if others := [person for person in found if person is not but]:
+                return others
+        return []
+
+    def _note(self, person: Person, *key: object) -> None:
+        self._index[key].append(person)
+
+    def _note_spellings(self, person: Person, text: str, *key: object) -> None:
+        for spelling in _SPELLINGS:
+            self._note(person, *key, spelling, spelling(text))
+
+    def _at(self, *key: object) -> list[Person]:
+        found = []
+        for person in self._index.get(key, ()):
+            while person in self._merged:
+                person = self._merged[person]
+            found.append(person)
+        return list(dict.fromkeys(found))
+
+    def _spelt(self, text: str, *key: object) -> list[Person]:
+        found = (self._at(*key, spelling, spelling(text)) for spelling in _SPELLINGS)
+        return next(filter(None, found), [])
+
+
+def _share_a_name_or_id(one: Person, other: Person) -> bool:
+    if one.names and other.names and one.may_be_called(other.names):
+        return True
+    ours, theirs = ({unpadded(text) for text in person.ids} for person in (one, other))
+    if not (one.names and other.names):
+        ours |= {unpadded(text) for text in one.typed_ids}
+        theirs |= {unpadded(text) for text in other.typed_ids}
+    return bool(ours & theirs)
+
+
+def _can_be_compared(one: Person, other: Person) -> bool:
+    """Whether both have a name, or an id of one kind. Under blind marking, one has neither."""
+    ours, theirs = ({*map(kind_of, [*p.ids, *p.typed_ids])} for p in (one, other))
+    return bool(one.names and other.names) or bool(ours & theirs)
+
+
+def _shared_names(lesson: Evidence) -> set[str]:
+    """The names that two students on the lesson's sheet have."""
+    names = {row.sender.account if row.sender else row.ids[0]: row.name for row in lesson.rows}
+    return {name for name, count in Counter(map(_name_key, names.values())).items() if count > 1}
 
 
 def _name_key(text: str) -> str:
     return " ".join(sorted(words(text)))
-
-
-def _id_links(ids: Iterable[str]) -> list[str]:
-    exact = [fold(text) for text in ids]
-    numbers = [f"number:{unpadded(text)}" for text in exact if unpadded(text).isdigit()]
-    return [*(f"id:{text}" for text in exact), *numbers]
-
-
-def _account_links(sender: Sender) -> list[str]:
-    platform = PLATFORMS[sender.platform]
-    if platform.is_blind(sender):
-        return []
-    if not platform.lasting_accounts:
-        return [f"account:{sender.label}"]
-    return [sender.identity, *_id_links([sender.account] * platform.accounts_are_ids)]

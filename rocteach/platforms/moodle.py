@@ -177,6 +177,7 @@ def _with_status(student: Listed, status: str) -> Listed:
     is_unclear = not is_read or (state == "reopened" and is_late)
     return replace(
         student,
+        has_status=True,
         submitted=state == "submitted",
         draft=state == "draft",
         late=is_late and state in ("submitted", "draft"),

@@ -53,7 +53,7 @@ def class_report(wording: Wording) -> bytes:
 def _feedback_link(results: ClassResults, result: Result) -> str:
     """The address of the student's feedback, relative to marks/. Empty if there is none."""
     student = result.student
-    if not result.grades or (results.blind and student.key != student.label):
+    if not result.grades or result.is_contested or (results.blind and student.key != student.label):
         return ""
     page = results.course.path("feedback", student.key, result.master.assignment)
     return quote(Path(os.path.relpath(page, results.course.root / "marks")).as_posix())

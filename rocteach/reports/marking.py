@@ -110,16 +110,16 @@ def _answer(
     first = partners[0]
     grades = {handle(result): result.grades[grade_id] for result in partners}
     grade, answer = first.grades[grade_id], answer_digest(first, grade_id)
-    marks = {own.manual_score for own in grades.values()} - {None}
     doubts = [doubt for result in partners for doubt in result.doubts]
     # A mark that is in doubt, as when the points have changed, must be given again.
-    stands = len(marks) == 1 and not _about(grade_id, doubts)
+    stands = grade.manual_score is not None and not _about(grade_id, doubts)
     ticked = stands and [t.text for t in grade.ticks] == [t.text for t in guide.ticks]
-    # These would tell the marker whose answer it is.
-    told = (n for n in _about(grade_id, [*doubts, *first.notes]) if n.code != "partners_marks")
     return {
         "id": digest(handle(first), grade_id, answer, grade.max_score)[:16],
         "gradeId": grade_id,
+        "file": first.student.team,
+        "team": digest(sorted(grades))[:16],
+        "decided": first.manual[grade_id].time if grade_id in first.manual else 0,
         "question": guide.key,
         "answer": answer,
         "points": grade.max_score,
@@ -130,13 +130,13 @@ def _answer(
         "blank": not grade.work,
         "choices": choices(first),
         "before": {known: [own.manual_score, own.comment] for known, own in grades.items()},
-        "standing": next(iter(marks)) if stands else None,
+        "standing": grade.manual_score if stands else None,
         "ticks": [at for at, tick in enumerate(grade.ticks) if tick.given] if ticked else None,
         "values": tuple(tick.value for tick in grade.ticks) if ticked else None,
-        "automatic": None if marks else grade.auto_score,
+        "automatic": grade.auto_score if grade.manual_score is None else None,
         "extraCredit": grade.extra_credit,
         "review": bool(doubts),
-        "notes": wording.clauses(told),
+        "notes": wording.clauses(_about(grade_id, [*doubts, *first.notes])),
     }
 
 

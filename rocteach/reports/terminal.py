@@ -9,7 +9,7 @@ from rich.text import Text
 from rocteach.grading.results import ClassResults, Status
 from rocteach.reports.text import plain, points
 from rocteach.reports.totals import Totals
-from rocteach.reports.wording import Wording
+from rocteach.reports.wording import Wording, quoted
 
 _COLOURS = {
     Status.GRADED: "green",
@@ -49,7 +49,7 @@ def tell(console: Console, results: ClassResults, places: Mapping[str, Path]) ->
         say(console, str(path), name.ljust(width))
 
 
-def tell_totals(console: Console, totals: Totals) -> None:
+def tell_totals(console: Console, totals: Totals, path: Path) -> None:
     """Say what the totals are made of, who was given a 0, and whose total is empty."""
     weights = ", ".join(f"{lesson} {points(weight)}" for lesson, weight in totals.weights.items())
     say(console, f"{weights}.", "Weights: ")
@@ -59,10 +59,15 @@ def tell_totals(console: Console, totals: Totals) -> None:
     say(console, f"People: {len(totals.rows)}. Totals left empty: {len(empty)}.")
     for row in empty[:_MOST_LINES]:
         say(console, f"  {row.student}: {row.reason}"[:_LONGEST_LINE])
-    _tell_of_more(console, empty, totals.path.name)
+    _tell_of_more(console, empty, path.name)
+    if totals.look_alikes:
+        say(console, "Say whether these are one person. If they are two, add --apart.")
+    for one, other in totals.look_alikes[:_MOST_LINES]:
+        say(console, f"  rocteach join {quoted(one.label)} {quoted(other.label)}")
+    _tell_of_more(console, totals.look_alikes, path.name)
     if any(Status.MISSING in row.reasons.values() for row in empty):
         say(console, "To count a missing lesson as 0, add --missing-as-zero.")
-    say(console, str(totals.path), "Totals  ")
+    say(console, str(path), "Totals  ")
 
 
 def warn(console: Console, results: ClassResults) -> None:
@@ -73,9 +78,10 @@ def warn(console: Console, results: ClassResults) -> None:
 def _tell_changes(console: Console, results: ClassResults) -> None:
     if results.changes:
         say(console, str(len(results.changes)), "Marks that changed: ")
-    for change in results.changes:
+    for change in results.changes[:_MOST_LINES]:
         before, after = (points(mark) or "no mark" for mark in (change.before, change.after))
-        say(console, f"  {change.label}: {before} -> {after}")
+        say(console, f"  {change.who}: {before} -> {after}")
+    _tell_of_more(console, results.changes)
     if results.take_back:
         why = "These were given for upload and no longer stand. A new upload will not clear them."
         say(console, why, "Take back by hand, on the platform: ", "yellow")
@@ -99,6 +105,8 @@ def _tell_problems(console: Console, wording: Wording) -> None:
     _tell_of_more(console, wording.strays)
     if results.having(Status.REVIEW):
         say(console, "Settle a review with --accept STUDENT or --give CODE=ID,ID.")
+    if results.having(Status.UNREADABLE):
+        say(console, "If no readable notebook will come, --accept STUDENT gives 0.")
 
 
 def _tell_of_more(console: Console, lines: Sequence[object], where: str = "the report") -> None:

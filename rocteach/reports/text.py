@@ -27,7 +27,7 @@ def write_csv(path: Path, rows: Iterable[Sequence[str | float | None]]) -> None:
     """Write a table in which no text can be taken for a formula. None is an empty cell."""
     text = io.StringIO()
     csv.writer(text).writerows([_cell(value) for value in row] for row in rows)
-    storage.write(path, text.getvalue().encode())
+    storage.write(path, text.getvalue().encode("utf-8-sig"))  # The mark is for Excel on Windows.
 
 
 def _cell(value: str | float | None) -> str:

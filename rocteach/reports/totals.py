@@ -2,92 +2,118 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from rocteach.course import storage
 from rocteach.course.folder import Course
-from rocteach.course.notes import note
+from rocteach.course.people import Person
 from rocteach.errors import UserError
 from rocteach.grading.results import ClassResults, Result, Status
+from rocteach.handins.roster import Roster
+from rocteach.questions.bank import QUIZ, RESIT, SITTINGS
 from rocteach.reports.text import write_csv
-from rocteach.reports.wording import Wording
 
-Work = dict[str, list[Result]]  # One person's results, by lesson. There should be one in each.
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
 class Total:
     """One person's row."""
 
-    student: str
+    person: Person
     name: str
-    scores: dict[str, float | None]  # Points, by lesson.
+    results: dict[str, Result]  # By lesson.
+    scores: dict[str, float | None]  # Points, for every lesson.
     total: float | None  # A percentage.
-    reasons: dict[str, str]  # Why there is no total, by lesson.
+    reasons: dict[str, str]  # Why a lesson gives no final mark.
     zeroed: list[str]  # The missing lessons that count as 0.
+    look_alikes: list[Person]  # Those who may be the same person.
+
+    @property
+    def student(self) -> str:
+        return self.person.label
 
     @property
     def reason(self) -> str:
-        return "; ".join(f"{lesson}: {why}" for lesson, why in self.reasons.items())
+        reasons = [f"{lesson}: {why}" for lesson, why in self.reasons.items()]
+        if self.look_alikes:
+            others = _some([person.label for person in self.look_alikes])
+            reasons.insert(0, f"may be the same person as {others}")
+        return "; ".join(reasons)
 
 
 @dataclass(frozen=True)
 class Totals:
-    path: Path
-    weights: dict[str, float]  # Of the lessons that count.
+    lessons: dict[str, ClassResults]
+    weights: dict[str, float]  # Of the lessons that count. The resit counts in the quiz's place.
     rows: list[Total]
+    look_alikes: list[tuple[Person, Person]]
 
 
-def write_totals(
-    course: Course,
-    lessons: Sequence[ClassResults],
-    weights: Mapping[str, float],
+def add_up(
+    lessons: dict[str, ClassResults],
+    roster: Roster,
+    weights: dict[str, float],
     missing_as_zero: bool = False,
 ) -> Totals:
-    """Write each person's scores and weighted percentage, and return what was written."""
-    by_name = {results.master.lesson: results for results in lessons}
-    weight_of = _weights(course, [*by_name], weights)
-    people: dict[str, Work] = defaultdict(dict)
-    for lesson, results in by_name.items():
-        for result in (r for r in results.results if not r.student.is_placeholder):
-            people[result.student.person].setdefault(lesson, []).append(result)
-    rows = [_total(work, by_name, weight_of, missing_as_zero) for work in people.values()]
+    """Each person's scores and weighted percentage."""
+    people: dict[Person, dict[str, Result]] = defaultdict(dict)
+    for lesson, results in lessons.items():
+        for result in results.results:
+            if not result.student.is_placeholder:
+                people[result.student.person][lesson] = result
+    counted = {
+        person: {lesson for lesson in own if _counts_as(lesson) in weights}
+        for person, own in people.items()
+    }
+    pairs = roster.look_alikes({person: names for person, names in counted.items() if names})
+    alike = defaultdict(list)
+    for one, other in pairs:
+        alike[one].append(other)
+        alike[other].append(one)
+    unclaimed = {name: [r.student.label for r in own.unclaimed] for name, own in lessons.items()}
+    rows = [
+        _total(person, own, alike[person], lessons, unclaimed, weights, missing_as_zero)
+        for person, own in people.items()
+    ]
     rows.sort(key=lambda row: (row.student.casefold(), row.student))
+    return Totals(lessons, weights, rows, pairs)
+
+
+def write_totals(course: Course, totals: Totals) -> Path:
     path = course.root / "marks" / "totals.csv"
-    write_csv(path, [["student", "name", *by_name, "total", "reason"], *map(_cells, rows)])
-    return Totals(path, weight_of, rows)
+    rows = ([r.student, r.name, *r.scores.values(), r.total, r.reason] for r in totals.rows)
+    write_csv(path, [["student", "name", *totals.lessons, "total", "reason"], *rows])
+    storage.remove(path.with_name("totals-outdated.csv"))
+    return path
 
 
-def _cells(row: Total) -> list[str | float | None]:
-    return [row.student, row.name, *row.scores.values(), row.total, row.reason]
+def set_totals_aside(course: Course) -> bool:
+    """Rename totals.csv, which no longer agrees with the marks. False if there is none."""
+    path = course.root / "marks" / "totals.csv"
+    if not path.exists():
+        return False
+    storage.write(path.with_name("totals-outdated.csv"), path.read_bytes())
+    storage.remove(path)
+    return True
 
 
-def _total(
-    work: Work, lessons: dict[str, ClassResults], weights: dict[str, float], missing_as_zero: bool
-) -> Total:
-    names = (own[0].student.name for at, own in work.items() if not lessons[at].blind)
-    scores = {at: work[at][0].score if len(work.get(at, [])) == 1 else None for at in lessons}
-    found = {at: _unsettled(work.get(at, []), lessons[at]) for at in weights}
-    zeroed = [at for at, why in found.items() if why == Status.MISSING and missing_as_zero]
-    reasons = {at: why for at, why in found.items() if why and at not in zeroed}
-    return Total(
-        next(iter(work.values()))[0].student.label,
-        next(filter(None, names), ""),
-        scores | dict.fromkeys(zeroed, 0.0),
-        None if reasons else _percentage(work, weights),
-        reasons,
-        zeroed,
-    )
-
-
-def _weights(course: Course, lessons: list[str], given: Mapping[str, float]) -> dict[str, float]:
-    """The weight of each lesson that counts. An edition's name stands for its lesson."""
-    if not lessons:
+def weights_of(
+    course: Course, graded: list[str], settings: Mapping[str, float], given: Mapping[str, float]
+) -> dict[str, float]:
+    """The weight of each lesson that counts: as `given`, or as in the settings, or else 1."""
+    if not graded:
         raise UserError(f"No lesson has been graded in {course.root} yet, so there is no total.")
+    lessons = list(dict.fromkeys(map(_counts_as, graded)))
     weights: dict[str, float] = {}
     for name, weight in given.items():
         lesson = course.masters[name].lesson if name in course.masters else name
+        if lesson == RESIT:
+            raise UserError(
+                f"--weight {name}: the better sitting counts, with the {QUIZ}'s weight."
+            )
         if lesson not in lessons:
             raise UserError(
                 f"--weight {name}: no such lesson has been graded. "
@@ -97,32 +123,61 @@ def _weights(course: Course, lessons: list[str], given: Mapping[str, float]) -> 
             raise UserError(f"--weight {name}: a weight must be a number, 0 or more.")
         if weights.setdefault(lesson, weight) != weight:
             raise UserError(f"--weight {name}: {lesson} has been given two different weights.")
-    counted = {lesson: weight for lesson in lessons if (weight := weights.get(lesson, 1))}
-    if not counted:
+    every = {lesson: weights.get(lesson, settings.get(lesson, 1)) for lesson in lessons}
+    if not any(every.values()):
         raise UserError("Every lesson has the weight 0, so there is no total.")
-    return counted
+    return {lesson: weight for lesson, weight in every.items() if weight}
 
 
-def _unsettled(own: list[Result], lesson: ClassResults) -> str:
-    """Why a person's results in one lesson give no final mark. Empty if they do."""
-    if len(own) > 1:
-        return f"has several rows ({', '.join(result.student.label for result in own)})"
-    if not own or own[0].status == Status.MISSING:
-        partner_lost = any(result.student.is_placeholder for result in lesson.results)
-        doubts = own[0].doubts if own else [note("may_be_partner")] * partner_lost
-        return ", but ".join([Status.MISSING, *Wording(lesson).clauses(doubts)])
-    if own[0].status != Status.GRADED:
-        return own[0].status
-    if not own[0].max_score:
-        return "is worth no points, so give it the weight 0"
-    return "pending" if own[0].pending else ""
+def _counts_as(lesson: str) -> str:
+    return QUIZ if lesson in SITTINGS else lesson
 
 
-def _percentage(work: Work, weights: dict[str, float]) -> float:
-    earned = sum(
-        weight * result.score / result.max_score
-        for lesson, weight in weights.items()
-        for result in work.get(lesson, [])
-        if result.score
+def _total(
+    person: Person,
+    own: dict[str, Result],
+    look_alikes: list[Person],
+    lessons: dict[str, ClassResults],
+    unclaimed: dict[str, list[str]],
+    weights: dict[str, float],
+    missing_as_zero: bool,
+) -> Total:
+    scores = {name: own[name].score if name in own else None for name in lessons}
+    reasons: dict[str, str] = {}
+    zeroed, earned = [], 0.0
+    for lesson, weight in weights.items():
+        sittings = [name for name in lessons if _counts_as(name) == lesson]
+        found = {name: _unsettled(own.get(name), unclaimed[name]) for name in sittings}
+        sat = [own[name] for name, why in found.items() if not why]
+        reasons |= {name: why for name, why in found.items() if why and why != Status.MISSING}
+        if sat:
+            earned += weight * max((result.score or 0) / result.max_score for result in sat)
+        elif found[sittings[0]] == Status.MISSING and reasons.keys().isdisjoint(sittings):
+            if missing_as_zero and not look_alikes:
+                zeroed.append(sittings[0])
+            else:
+                reasons[sittings[0]] = Status.MISSING
+    total = None if reasons or look_alikes else round(100 * earned / sum(weights.values()), 2)
+    names = (result.student.name for lesson, result in own.items() if not lessons[lesson].blind)
+    scores |= dict.fromkeys(zeroed, 0.0)
+    return Total(
+        person, next(filter(None, names), ""), own, scores, total, reasons, zeroed, look_alikes
     )
-    return round(100 * earned / sum(weights.values()), 2)
+
+
+def _unsettled(result: Result | None, unclaimed: list[str]) -> str:
+    """Why a person's result in one lesson gives no final mark. Empty if it does."""
+    if not result or result.status == Status.MISSING:
+        if unclaimed:
+            return f"{Status.MISSING}, but may own the work under review as {_some(unclaimed)}"
+        return Status.MISSING
+    if result.status != Status.GRADED:
+        return result.status
+    if not result.max_score:
+        return "is worth no points, so give it the weight 0"
+    return "pending" if result.pending else ""
+
+
+def _some(labels: list[str]) -> str:
+    more = f" or {len(labels) - _MOST_NAMED} more" if len(labels) > _MOST_NAMED else ""
+    return " or ".join(labels[:_MOST_NAMED]) + more

@@ -101,20 +101,25 @@ class Wording:
         return [
             self._outcome(file, graded[file], sent[file])
             for file in sorted(self.results.files, key=lambda file: file.path)
-            if file.kind != Kind.FOLDER
+            if file.kind != Kind.FOLDER and (not file.replaced_in or graded[file] or sent[file])
         ]
 
     @property
     def strays(self) -> list[FileOutcome]:
         """The files that gave no mark and show in nobody's notes."""
-        return [one for one in self.files if not one.students and one.file.kind != Kind.LITTER]
+        unsettled = (one for one in self.files if one.file.code not in self.results.rulings)
+        return [one for one in unsettled if not one.students and one.file.kind != Kind.LITTER]
 
     def _outcome(self, file: File, graded: list[Result], sent: list[Result]) -> FileOutcome:
         scored = any(result.grades for result in graded)
         if graded:
             reason = "" if scored else "; ".join(self.doubts(graded[0]) or self.notes(graded[0]))
         else:
-            reason = self.say(why_not_graded(file, sent[0].student.file if sent else None))
+            counts, ruling = (
+                sent[0].student.file if sent else None,
+                self.results.rulings.get(file.code),
+            )
+            reason = self.say(why_not_graded(file, counts, ruling))
         labels = [result.student.label for result in graded or sent]
         return FileOutcome(file, self._file_name(file), scored, labels, reason)
 
@@ -152,8 +157,13 @@ def _as_csv(labels: list[str]) -> str:
 
 
 def option(flag: str, value: str) -> str:
-    """A command's option, quoted so that a POSIX shell passes the value on as it is."""
-    quoted = shlex.quote(text := plain(value))
-    if quoted != text and re.fullmatch(r"[\w ,.=@'()-]+", text):
-        quoted = f'"{text}"'  # Windows understands these quotes too.
-    return f"{flag}{'=' if value.startswith('-') else ' '}{quoted}"
+    """A command's option, with its value quoted."""
+    return f"{flag}{'=' if value.startswith('-') else ' '}{quoted(value)}"
+
+
+def quoted(value: str) -> str:
+    """An argument, quoted so that a POSIX shell passes it on as it is."""
+    text = plain(value)
+    if shlex.quote(text) != text and re.fullmatch(r"[\w ,.=@'()-]+", text):
+        return f'"{text}"'  # Windows understands these quotes too.
+    return shlex.quote(text)

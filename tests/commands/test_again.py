@@ -35,9 +35,9 @@ def test_only_what_changed_is_graded_and_hand_marks_come_through(classroom, run_
     assert classroom.feedback("ana", "stage1") is None
     assert marks["bo"]["pending"] == "1" and "again" in marks["bo"]["notes"]
 
-    classroom.mark_by_hand("bo", "stage1", 1)
+    classroom.mark_by_hand("bo", "stage1", 3)
     marks = classroom.grade("stage1", classroom.hand_in({"ana/x": unfinished}, "late"))
-    assert outcomes(marks) == {"ana": "graded 18.5", "bo": "graded 21"}
+    assert outcomes(marks) == {"ana": "graded 18.5", "bo": "graded 23"}
     assert "again" not in marks["bo"]["notes"]
 
 
@@ -64,8 +64,8 @@ def test_a_hand_mark_for_either_partner_counts_for_both(classroom):
     assert "Worth 3." in classroom.feedback("0071", "lab")
     assert after(MOODLE, s71=1) == ["graded 9"] * 2
     assert classroom.output("lab-sheet.csv").read_text(encoding="utf-8").count(",7.50,") == 2
-    assert after(s71=2, s72=4) == after() == ["review 10", "review 12"]
-    assert "0071 2" in classroom.marks("lab")["0072"]["notes"]
+    assert after(s71=2, s72=4) == after() == ["review 8"] * 2
+    assert "different marks (2, 4)" in classroom.marks("lab")["0072"]["notes"]
     assert after(s72=2) == ["graded 10"] * 2
     assert after(s71=None) == ["graded 8"] * 2
 

@@ -9,7 +9,7 @@ import pytest
 from rocteach import material
 from rocteach.commands.term import totals
 from rocteach.course.creating import init
-from rocteach.course.migration import open_store
+from rocteach.grading.migration import open_store
 from tests.classroom import Classroom, outcomes
 
 pytestmark = pytest.mark.usefixtures("run_once")
@@ -31,10 +31,11 @@ def in_columns_of(before, marks):
 def test_the_three_stores_become_one_record(old):
     with open_store(old.course) as store:
         stage1 = store.record.lessons["stage1"]
-        assert [file.given_to for file in stage1.files if file.given_to] == [("0072",)]
-        assert all(store.has(file.content) for file in stage1.files if file.handed_in)
-        fay = next(entry for entry in stage1.entries if entry.label == "Fay Wu_105")
-        assert [decision.value for decision in fay.decisions] == [(4, None)]
+        assert ["0072" in ruling.people[0].ids for ruling in stage1.rulings.values()] == [True]
+        assert all(store.has(file.content) for file in stage1.current_files if file.handed_in)
+        fay = next(one for one in stage1.enrolments if one.label == "Fay Wu_105")
+        grades = (stage1.manual_grades.get(code, {}) for code in fay.history)
+        assert [grade.points for own in grades for grade in own.values()] == [4]
     assert sorted(path.name for path in old.root.glob(".rocteach/format-1/*"))[:2] == [
         "answers",
         "classes",
@@ -65,7 +66,9 @@ def test_pairs_keep_their_marks_and_one_typed_since_counts(old):
 def test_a_mark_that_was_put_aside_comes_back_with_its_text(old):
     own = old.folder / "stage1" / "Fay Wu_105_assignsubmission_file"
     shutil.copytree(old.folder / "fay-first", own, dirs_exist_ok=True)
-    assert outcomes(old.grade("stage1", own.parent))["Fay Wu_105"] == "graded 24"
+    assert outcomes(old.grade("stage1", own.parent))["Fay Wu_105"] == "review 20"
+    [first] = next(r.student.rivals for r in old.results.results if r.student.name == "Fay Wu")
+    assert outcomes(old.grade("stage1", give=[f"{first.code}=0074"]))["Fay Wu_105"] == "graded 24"
 
 
 @pytest.mark.slow

@@ -42,7 +42,7 @@ def test_changing_the_points_asks_about_each_mark_by_hand(marked, points, score)
     marked.set_points("stage1", "written_answer", points)
     for _ in range(2):
         assert outcomes(marked.grade("stage1")) == {"ana": f"review {score}", "bo": "graded 20"}
-    assert [warning.code for warning in marked.results.warnings] == ["editions_differ"]
+    assert not marked.results.warnings  # Nobody has handed in the Portuguese edition.
     marked.set_points("stage1", "written_answer", 4)
     assert outcomes(marked.grade("stage1"))["ana"] == "graded 23"
 
@@ -74,7 +74,16 @@ def test_a_hand_mark_stays_with_the_text_that_it_was_given_for(marked):
         changed = resubmit(marked, written="Raise it.")
         assert (changed["score"], changed["pending"]) == ("20", "1")
         assert "3" in changed["notes"]
-    assert resubmit(marked)["score"] == "23"
+        assert "why" not in marked.feedback("ana", "stage1")
+    assert resubmit(marked, ids=["ana"])["score"] == "23"
+    assert "Say &lt;why&gt;." in marked.feedback("ana", "stage1")
+
+
+@pytest.mark.slow
+def test_editions_that_are_handed_in_and_differ_in_points_are_warned_of(marked):
+    marked.set_points("stage1", "written_answer", 10)
+    marked.grade("stage1", marked.hand_in({"cy/x": hand_in("stage1-pt")}))
+    assert [warning.code for warning in marked.results.warnings] == ["editions_differ"]
 
 
 @pytest.mark.slow

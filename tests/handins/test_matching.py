@@ -4,12 +4,11 @@ import pytest
 
 from rocteach.course.files import File, Kind
 from rocteach.course.notes import note
-from rocteach.course.people import KnownIds
-from rocteach.course.record import Entry, Lesson
-from rocteach.handins.downloads import take_ruling
-from rocteach.handins.history import merge
-from rocteach.handins.matching import match
-from rocteach.handins.roster import Roster
+from rocteach.course.record import Lesson
+from rocteach.handins.evidence import Evidence
+from rocteach.handins.history import add_download
+from rocteach.handins.rulings import take_ruling
+from rocteach.handins.term import find_classes
 from rocteach.platforms import find_senders, read_sheet
 from tests.classroom import CANVAS, MOODLE, moodle
 
@@ -23,22 +22,29 @@ GROUPS = (
 )
 
 
-def file(path, *ids, work="solved"):
+def file(path, *ids, work="solved", order=0):
     """`work` is the fingerprint: empty for a blank, None for a file that cannot be read."""
-    parts, content = tuple(path.split("/")), f"{work} {ids}"
+    made = File(tuple(path.split("/")), Kind.NOTEBOOK, order=order)
     if work is None:
-        return File(parts, Kind.NOTEBOOK, note("cut_off"))
-    return File(parts, Kind.NOTEBOOK, None, None, content, "lab", ids, bool(work), content.lower())
+        made.problem = note("cut_off")
+    else:
+        made.content, made.assignment, made.ids = f"{work} {ids}", "lab", ids
+        made.attempted, made.fingerprint = bool(work), made.content.lower()
+    return made
 
 
-def sent(*files, sheet=None):
-    find_senders(files, ["stage1", "lab"], lambda name: False, sheet)
-    return list(files)
+def class_after(*downloads, sheet=None, in_teams=True, folders=None):
+    sheet, lesson = sheet and read_sheet(sheet.encode(), "lab"), Lesson()
+    for run, files in enumerate(downloads, 1):
+        find_senders(files, ["stage1", "lab"], lambda name: False, sheet)
+        lesson.files = add_download(
+            lesson.files, files, folders[run - 1] if folders else "here", run
+        )
+    return find_classes([Evidence("lab", lesson, sheet, in_teams)], [])["lab"]
 
 
-def students(*files, sheet=None, in_teams=True):
-    sheet = sheet and read_sheet(sheet.encode(), "lab")
-    return match(sent(*files, sheet=sheet), Roster(sheet, KnownIds()), in_teams)
+def students(*files, **options):
+    return list(class_after(list(files), **options).enrolments)
 
 
 def result(*files, **options):
@@ -187,7 +193,25 @@ STAGES = {
     "a copy must not merge two senders": (
         [file(ANA, "0071"), file(OTHER_ANA, "0071")],
         LIST,
+        everyone("Ana Silva_101?", "Ana Silva_103?"),
+    ),
+    "a plain list, by name and typed id": ([file(ANA, "71")], LIST, everyone("Ana Silva_101")),
+    "a plain list, by the name alone": ([file(JOAO)], LIST, everyone("João Lima_102")),
+    "the id of somebody with the same surname": (
+        [file(moodle("Bo Young", 104), "0073")],
+        LIST + "0074,Bo Young\n",
+        everyone("Bo Young_104?"),
+    ),
+    "an id that is nobody's": ([file(ANA, "0017")], LIST, everyone("Ana Silva_101?")),
+    "the id of a namesake who sent nothing": (
+        [file(ANA, "0074")],
+        LIST + "0074,Ana Silva\n",
         everyone("Ana Silva_101?"),
+    ),
+    "namesakes who both sent work": (
+        [file(ANA, "0071", work="a"), file(OTHER_ANA, "0074", work="b")],
+        LIST + "0074,Ana Silva\n",
+        {"Ana Silva_101": "a", "Ana Silva_103": "b"},
     ),
 }
 
@@ -211,24 +235,48 @@ def test_late_work_is_noted_for_both_partners(path, sheet):
 
 
 def after(*downloads, places=None):
-    files = []
-    for run, download in enumerate(downloads, 1):
-        files = merge(files, sent(*download), places[run - 1] if places else "here", run)
+    """In the results, `!` marks a student whose earlier file may be the later."""
     return {
-        s.label + "?" * bool(s.doubts): s.file and s.file.content.split()[0]
-        for s in match(files, Roster(None, KnownIds()), False)
+        s.label + "?" * bool(s.doubts) + "!" * bool(s.maybe_later): s.file
+        and s.file.content.split()[0]
+        for s in class_after(*downloads, in_teams=False, folders=places).enrolments
     }
 
 
 def test_late_work_adds_to_the_class_and_replaces_its_senders_own():
     first = [file(f"{name}/x", work="old") for name in "abc"]
     late = [[file("c/y", work="new"), file("d/x", work="new")] for _ in range(2)]
-    assert after(first, *late) == {"a": "old", "b": "old", "c": "new", "d": "new"}
+    assert after(first, *late) == {"a": "old", "b": "old", "c!": "new", "d": "new"}
 
 
-def test_a_hand_in_gone_from_the_full_download_is_up_for_review():
+MONDAY, FRIDAY = ("monday", 100), ("friday", 500)
+CANVAS_NAMES = {100: "silvaana_101_9001_x", 500: "silvaana_101_9005_x", 900: "silvaana_101_9009_x"}
+
+
+@pytest.mark.parametrize(
+    ("given", "on_moodle", "on_canvas", "in_a_plain_zip"),
+    [
+        ([MONDAY, FRIDAY], "friday", "friday", "friday"),
+        ([FRIDAY, MONDAY], "friday", "friday", "friday!"),
+        ([MONDAY, FRIDAY, MONDAY], "friday", "friday", "friday"),
+        ([MONDAY, FRIDAY, ("monday", 900)], "friday?", "monday", "friday?"),
+        ([MONDAY, FRIDAY, ("monday", 900), FRIDAY], "friday", "monday", "friday"),
+    ],
+)
+def test_the_platforms_order_says_which_hand_in_counts(given, on_moodle, on_canvas, in_a_plain_zip):
+    def counted(path_at):
+        downloads = [[file(path_at(order), "7", work=work, order=order)] for work, order in given]
+        [(label, work)] = after(*downloads, places=[""] * len(given)).items()
+        return work + label.lstrip("Aainlsv S_107")
+
+    assert counted(lambda order: ANA) == on_moodle
+    assert counted(CANVAS_NAMES.get) == on_canvas
+    assert counted(lambda order: "x") == in_a_plain_zip
+
+
+def test_a_class_is_not_judged_by_how_like_another_download_this_one_is():
     first, again = ([file(f"{name}/x") for name in names] for names in ("abc", "ab"))
-    assert after(first, again) == everyone("a", "b", "c?")
+    assert after(first, again) == everyone("a", "b", "c")
 
 
 def test_a_drive_file_that_breaks_takes_its_mark_with_it():
@@ -245,12 +293,10 @@ def test_another_students_file_of_the_same_name_erases_no_mark():
 
 def test_a_broken_hand_in_leaves_both_partners_a_row():
     for path in ("ana/x", ANA):
-        files = merge([], sent(file(path, "ana", "bo")), "first", 1)
-        files = merge(files, sent(file(path, work=None)), "second", 2)
-        found = match(files, Roster(None, KnownIds()), True)
+        found = class_after([file(path, "ana", "bo")], broken := [file(path, work=None)]).enrolments
         assert [(s.label, s.file, s.sent) for s in found] == [
-            ("ana", None, files),
-            ("bo", None, files),
+            ("ana", None, broken),
+            ("bo", None, broken),
         ]
 
 
@@ -267,13 +313,14 @@ def test_a_late_file_with_somebodys_id_does_not_replace_their_work():
 @pytest.mark.parametrize(
     ("typed", "given"),
     [
-        ("71, 72", ("71", "72")),
-        ("Lima, Ana_101", ("Lima, Ana_101",)),
-        ('"Lima, Ana_101", 72', ("Lima, Ana_101", "72")),
-        ("", ()),
+        ("71, 72", ["0071", "0072"]),
+        ("Lima, João_102", ["0072"]),
+        ('"Lima, João_102", ana@example.org', ["0072", "0071"]),
+        ("", []),
     ],
 )
 def test_a_ruling_names_students_as_the_marks_file_does(typed, given):
-    lesson = Lesson(files=[own := file("x")], entries=[Entry("a", "Lima, Ana_101")])
-    take_ruling(f"{own.code}={typed}", lesson)
-    assert own.given_to == given
+    sheet = MOODLE.replace("João Lima", "Lima, João")
+    class_ = class_after([own := file(ANA)], sheet=sheet, in_teams=False)
+    take_ruling(f"{own.code}={typed}", class_)
+    assert [one.ids[0] for one in class_.evidence.lesson.rulings[own.code].people] == given

@@ -26,12 +26,13 @@ class Marker:
     def __init__(self, classroom, lesson="stage1", name="first"):
         [page] = mark(lesson, classroom.root)
         self.data, self.folder, self.name, self.revision = page_data(page), page.parent, name, 0
+        self.told = ("file", "decided")  # A page of format 1 has neither.
 
     def download(self, comment="", ticks=(), **marks):
         """A file with these marks, by student."""
         self.revision += 1
         entries = [
-            {key: answer[key] for key in ("answer", "points", "labels", "before")}
+            {key: answer[key] for key in ("answer", "points", "labels", "before", *self.told)}
             | {"grade_id": answer["gradeId"], "mark": given, "comment": comment, "ticks": ticks}
             for student, given in marks.items()
             for answer in self.data["answers"]

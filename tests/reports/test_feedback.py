@@ -30,7 +30,7 @@ def result(new_course):
     course = Course.open(new_course)
 
     def make(*grades, edition="stage1", **more):
-        student, by_id = Student("ana_7", ["id:7"], "Ana <Lima>"), {g.grade_id: g for g in grades}
+        student, by_id = Student("ana_7", "Ana <Lima>"), {g.grade_id: g for g in grades}
         return Result(student, course.master(edition), Status.GRADED, grades=by_id, **more)
 
     return make

@@ -15,22 +15,44 @@ SENTENCES: dict[str, str] = {
     "may_be_better": "{file} could not be graded, and may hold better work",
     "blank": "the notebook is blank, as released: it may be the wrong file",
     "replaces": "it replaces an earlier hand-in",
-    "vanished": "{file} is no longer in the download",
+    "replaced": "another hand-in has replaced it",
+    "vanished": "{file} is gone, and a file with another id has its name",
+    "came_back": (
+        "{file} was replaced by {graded}, and has now come again: the download may be an old one, "
+        "or the student may have gone back to it"
+    ),
+    "order_unknown": (
+        "nothing shows whether {graded} was handed in after {file}, which earns more or names "
+        "another team"
+    ),
+    "given_zero": "given 0 by the instructor",
     "earlier_download": "from an earlier download",
     "different_work": "there are different hand-ins for {student}: {files}",
+    "claimed_twice": "different hand-ins name {student}: {files}",
     "score_of": "the score is that of {file}",
     "given": "given {file} by the instructor",
     # Who is who
     "ambiguous_id": "the id {id} fits each of {fits}",
     "names_differ": "the sheet says {sheet}, the download {download}",
-    "two_senders": "two senders fit this student: {senders}",
-    "names_nobody": "{file} names nobody",
     "no_id": "no id is typed in {file}, and the download does not say who sent it",
     "typed_id": "the id typed in the notebook is {id}",
-    "anothers_id": "{file} carries another student's id, {id}",
+    "anothers_id": "{senders} sent {file}, but the id typed in it, {id}, is that of {owners}",
+    "nobodys_id": "{senders} sent {file}, but the id typed in it, {id}, is not on the class list",
+    "namesake": (
+        "the download says only that {name} sent {file}. The id typed in it, {ids}, points to this "
+        "student, but the name also fits {others}, from whom nothing has come"
+    ),
+    "moved": "{file} counted for {before} in an earlier run, and the sheet now says otherwise",
+    "joined_wrongly": (
+        "an earlier version took this student for {others}, and gave them one total. They are now "
+        "apart: check any total that you have given out"
+    ),
     "unlisted": "{student} is not on the class list",
     "known_as": "known as {key} in formgrader and feedback/",
     "late": "late",
+    "lateness_disputed": "one sheet calls {file} late, and another does not",
+    "newer_than_sheet": "{file} came after the sheet was made, so it may be late: give a new sheet",
+    "status_unread": 'the status "{status}" does not say whether the work was late',
     "excused": "excused from the late penalty",
     "draft": "the platform shows this as a draft, not submitted",
     "not_downloaded": "the sheet says that work was submitted, but none was downloaded",
@@ -46,6 +68,7 @@ SENTENCES: dict[str, str] = {
     "not_the_group": "the team in {file} is not the group, {group}",
     "many_senders": "a team of {size} was handed in by {senders}",
     "two_teams": "{student} is claimed by {count} teams: {files}",
+    "partner_elsewhere": "{file} names {partner}, to whom the instructor has given other work",
     "partner_untold": (
         "{known} sent {file} with the ids {ids}, but the sheet has no student numbers, only "
         "names or e-mail addresses, and earlier hand-ins do not show whose they are. Give a "
@@ -56,10 +79,16 @@ SENTENCES: dict[str, str] = {
         "again once identities are revealed, or name both partners: --give {code}=STUDENT,STUDENT"
     ),
     "may_be_partner": "may be a partner who could not be found",
-    "partners_marks": "partners' hand marks for {cell} differ: {marks}",
+    "partners_marks": "{cell}: the partners were given different marks ({marks}); give one again",
+    "partners_comments": "{cell}: the partners had different comments, and now have both",
     # Marks given by hand
     "kept_by_hand": "{cell}: the mark given by hand was kept",
     "mark_again": "{cell}: the answer changed after it was given {score} by hand; mark it again",
+    "overruled_before": "{cell} was given {score} by hand in a hand-in of another team",
+    "older_gradebook": (
+        "{cell}: gradebook.db is an older copy, in which formgrader has {mark}; the decision or "
+        "the hand-in has changed since, and the later one stands"
+    ),
     "code_changed": "{cell}: the code changed after it was marked by hand",
     "points_changed": (
         "{cell} was given {score} of {out_of} by hand, but is now worth {points}; "
@@ -80,8 +109,16 @@ SENTENCES: dict[str, str] = {
     "provisional": "The sheet is provisional: it lacks the points for the written answers.",
     "edition": "{assignment} is an edition of {lesson}. All editions share one marks file.",
     "marks_entered": "Marks taken from the marking page: {count}.",
+    "nothing_new": "There is nothing new in {files}.",
+    "newer_download": '{file} has a newer download beside it. To bring that in: --marks "{newer}"',
+    "totals_outdated": (
+        "The totals no longer hold, and are now totals-outdated.csv. Run `rocteach totals`."
+    ),
     # The quiz
     "shared_id": "the id {id} is also typed by {others}, who got the same numbers",
     "quiz_without_id": "no id is typed, so the numbers were not the student's own",
+    "quiz_question_missing": (
+        "the notebook has no question {questions}, so it may be from before the quiz was changed"
+    ),
     "other_quiz": "the notebook is another course's quiz; it was scored by the numbers it showed",
 }

@@ -55,6 +55,7 @@ function untouched(answer) {
   const comments = inGradebook(answer).flatMap(([, comment]) => paragraphs(comment));
   return {
     question: answer.question,
+    team: answer.team,
     points: answer.points,
     ticks: answer.ticks, // Their positions; null unless the mark is their sum.
     values: answer.values, // What they were worth in that sum.
@@ -64,9 +65,15 @@ function untouched(answer) {
   };
 }
 
+// What this browser has saved for an answer. The same text from other partners is another answer.
+function saved(answer) {
+  const work = state.work[answer.id];
+  return (work?.team ?? answer.team) === answer.team ? work : undefined;
+}
+
 // The work done here, unless the gradebook has since been given something else.
 function ownWork(answer) {
-  const work = state.work[answer.id];
+  const work = saved(answer);
   const known = work ? [...work.known, String(given(work))] : [];
   if (!inGradebook(answer).every((before) => known.includes(String(before)))) return null;
   // With another guide the ticks mean something else, but the mark still stands.
@@ -78,7 +85,7 @@ const markOf = (answer) => workOn(answer).mark ?? answer.automatic;
 const isPending = (answer) => markOf(answer) === null;
 
 function edit(answer, changes) {
-  state.work[answer.id] = { ...workOn(answer), ...changes };
+  state.work[answer.id] = { ...workOn(answer), ...changes, team: answer.team };
 }
 
 function giveTicks(answer, ticks) {
@@ -190,8 +197,8 @@ function download() {
       const work = ownWork(answer);
       if (!work) continue;
       const [mark, comment] = given(work);
-      const { gradeId, points, labels, before } = answer;
-      const about = { grade_id: gradeId, answer: answer.answer, points, labels, before };
+      const { gradeId, points, labels, before, file, decided } = answer;
+      const about = { grade_id: gradeId, answer: answer.answer, points, labels, before, file, decided };
       marks.push({ ...about, mark, comment, ticks: ticksForStudent(answer, work) });
       edit(answer, { known: [...new Set([...work.known, String(given(work))])] });
     }
@@ -359,14 +366,13 @@ function commentRow(index) {
 }
 
 function notices(answer, work) {
-  const marks = [...new Set(inGradebook(answer).map(([mark]) => mark))].filter((m) => m !== null);
-  const aside = ownWork(answer) ? null : state.work[answer.id];
+  const [[before]] = inGradebook(answer);
+  const aside = ownWork(answer) ? null : saved(answer);
   return [
     answer.blank && "No answer was found in this notebook.",
     answer.review && "This hand-in is under review: the class report says why.",
     ...answer.notes.map((note) => `${note}.`),
-    marks.length > 1 && `The partners have different marks: ${marks.join(" and ")}. Give one.`,
-    marks.length === 1 && marks[0] !== work.mark && `The gradebook had ${marks[0]}.`,
+    before !== null && before !== work.mark && `The gradebook had ${before}.`,
     aside && `It has been marked elsewhere since you gave it ${aside.mark ?? "a comment"} here.`,
     answer.extraCredit && `It also has ${answer.extraCredit} in extra credit, from formgrader.`,
   ].filter(Boolean);

@@ -1,72 +1,60 @@
-"""Opening a course's record, and making it from the three stores of format 1 if need be."""
+"""The three stores of format 1, read as a record of format 2."""
 
-import csv
-import io
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from nbgrader.api import MissingEntry
 
-from rocteach.course import storage
-from rocteach.course.files import File, Kind, Sender
+from rocteach.course.files import Kind, Sender
 from rocteach.course.folder import Course
 from rocteach.course.notes import note
-from rocteach.course.record import Acceptance, Decision, Entry, Lesson, Shown, Store
+from rocteach.course.record import Acceptance, Store
 from rocteach.errors import UserError
+from rocteach.grading.migration.format2 import (
+    Decision,
+    Entry,
+    OldFile,
+    OldLesson,
+    OldRecord,
+    Shown,
+    marks_file,
+)
+from rocteach.lessons import lessons
 
-_OLD_STORES = ("classes", "answers", "withdrawn")
+STORES = ("classes", "answers", "withdrawn")
 _UNKNOWN_CODE = "code from before format 2"  # No answer has this digest.
 
 
-@contextmanager
-def open_store(course: Course) -> Iterator[Store]:
-    """The course's record, locked against other runs. Format 1's stores are kept in format-1/."""
-    with storage.only_run(course.root):
-        store = Store(course.root)
-        old = [path for name in _OLD_STORES if (path := store.folder / name).exists()]
-        if old and not store.path.exists():
-            _migrate(course, store)
-            store.save()
-            (store.folder / "format-1").mkdir(exist_ok=True)
-            for path in old:
-                path.rename(store.folder / "format-1" / path.name)
-        yield store
-
-
-def _migrate(course: Course, store: Store) -> None:
-    for path in sorted(store.folder.glob("classes/*/class.json"), key=_teaching_order):
+def read_format1(course: Course, store: Store) -> OldRecord:
+    """The record. The files that it names are copied to the store."""
+    record, places = OldRecord(), {name: place for place, name in enumerate(lessons())}
+    paths = store.folder.glob("classes/*/class.json")
+    for path in sorted(paths, key=lambda path: places.get(path.parent.name, len(places))):
         for kept in path.parent.glob("files/*"):
             store.keep(kept.read_bytes())
-        store.record.lessons[path.parent.name] = _lesson(course, path)
+        record.lessons[path.parent.name] = _lesson(course, path)
     for path in sorted(store.folder.glob("answers/*/*.json")):
         if path.parent.name in course.masters:
-            _add_answers(course, store, path)
+            _add_answers(course, record, path)
+    return record
 
 
-def _teaching_order(path: Path) -> tuple[bool, str]:
-    return not path.parent.name.startswith("stage"), path.parent.name
-
-
-def _lesson(course: Course, path: Path) -> Lesson:
+def _lesson(course: Course, path: Path) -> OldLesson:
     stored = _load(path)
     files = [_file(fields) for fields in stored["papers"]]
-    lesson = Lesson(stored["run"], files, stored["sheet"], stored["column"])
-    rows = _marks_file(course.root / "marks" / f"{path.parent.name}.csv")
+    lesson = OldLesson(stored["run"], files, stored["sheet"], stored["column"])
+    rows = marks_file(course, path.parent.name)
     by_code = {file.code: file for file in files}
     for student in map(_load, sorted(path.parent.glob("students/*.json"))):
         entry = Entry(student["key"], student["label"], student["key"], student["identities"])
         entry.keeps_key = entry.ever_graded = True
-        entry.links = [known for known in entry.identities if not known.startswith("moodle:")]
         entry.uploads = stored["filled"].get(entry.identities[0], [])
         lesson.entries.append(entry)
         if not (student["edition"] and (file := by_code.get(student["code"]))):
             continue
         entry.shown = Shown(entry.key, student["edition"], file.content, {}, {}, file.code)
         entry.shown.team = student["team"]
-        entry.typed = list(file.ids) if file.sender and len(file.ids) == 1 else []
         entry.decisions = _agreed(student["shared"] or {})
         # Format 1 kept these doubts only as sentences, and forgot the code that had been marked.
         for doubt in student["doubts"]:
@@ -82,13 +70,13 @@ def _lesson(course: Course, path: Path) -> Lesson:
     return lesson
 
 
-def _file(fields: dict[str, Any]) -> File:
+def _file(fields: dict[str, Any]) -> OldFile:
     fields = {name: tuple(v) if isinstance(v, list) else v for name, v in fields.items()}
     del fields["predictions"]
     fields["assignment"], fields["kind"] = fields.pop("edition"), Kind(fields["kind"])
     fields["sender"] = fields["sender"] and Sender(**fields["sender"])
     fields["problem"] = note("as_worded", text=fields["problem"]) if fields["problem"] else None
-    return File(**fields)
+    return OldFile(**fields)
 
 
 def _agreed(shared: dict[str, Any]) -> list[Decision]:
@@ -97,14 +85,14 @@ def _agreed(shared: dict[str, Any]) -> list[Decision]:
     for cell in sorted({name.rpartition(".")[0] for name in shared}):
         score = shared.get(f"{cell}.manual_score"), shared.get(f"{cell}.extra_credit")
         values: list[Any] = [score, shared.get(f"{cell}.manual_comment", "")]
-        decisions += [Decision(cell, v, shared=True) for v in values if v not in ("", (None, None))]
+        decisions += [Decision(cell, v) for v in values if v not in ("", (None, None))]
     return decisions
 
 
-def _add_answers(course: Course, store: Store, path: Path) -> None:
+def _add_answers(course: Course, record: OldRecord, path: Path) -> None:
     """Tie a student's marks to their answers, and take in the marks that were put aside."""
     master, key, cells = course.masters[path.parent.name], path.stem, _load(path)["cells"]
-    entries = store.lesson(master.lesson).entries
+    entries = record.lessons.setdefault(master.lesson, OldLesson()).entries
     entry = next((entry for entry in entries if entry.key == key), None)
     if not entry:
         entries.append(entry := Entry(key, ever_graded=True))
@@ -136,11 +124,6 @@ def _add_answers(course: Course, store: Store, path: Path) -> None:
         marked = (name for name in answers if given.get(name, (None, None)) != (None, None))
         aside += [Decision(name, given[name], "", answers[name], points[name]) for name in marked]
     entry.decisions[:0] = aside
-
-
-def _marks_file(path: Path) -> dict[str, dict[str, str]]:
-    text = path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
-    return {row.get("student", ""): row for row in csv.DictReader(io.StringIO(text))}
 
 
 def _load(path: Path) -> dict[str, Any]:

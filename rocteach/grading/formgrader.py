@@ -1,0 +1,133 @@
+"""Taking what has been typed in formgrader into the record, as manual grades."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+
+from rocteach.course.grades import ManualGrade
+from rocteach.course.notes import note
+from rocteach.course.record import Enrolment, Lesson, Store
+from rocteach.errors import UserError
+from rocteach.grading.gradebook import Boxes, Gradebook, Snapshot
+from rocteach.grading.manual import decide, decisions
+
+
+def refuse_an_older_record(gradebook: Gradebook, lesson: Lesson, store: Store) -> None:
+    if 0 < lesson.begun < gradebook.written:
+        raise UserError(
+            f"{store.path} is older than the gradebook, so it lacks later hand-ins or decisions. "
+            "Put back the newer .rocteach folder, or the gradebook.db from the same backup. "
+            "Nothing was changed."
+        )
+
+
+def was_restored(gradebook: Gradebook, lesson: Lesson) -> bool:
+    """Whether the gradebook is an older copy of the one that we last wrote."""
+    return gradebook.written < lesson.finished
+
+
+def take_edits(
+    gradebook: Gradebook, lesson: Lesson, store: Store, work: Mapping[str, Snapshot]
+) -> None:
+    """Record every box that differs from its snapshot. `work` is what counts for each key now."""
+    is_restored = was_restored(gradebook, lesson)
+    enrolments = {enrolment.key: enrolment for enrolment in lesson.enrolments}
+    for key, snapshot in work.items():
+        # Marks that plain nbgrader took before we ever graded this student are for today's work.
+        if key not in gradebook.snapshots and gradebook.boxes(key, snapshot.assignment):
+            gradebook.snapshots[key] = replace(snapshot, manual={}, stamp="")
+
+    edits: dict[tuple[str, str], dict[str, Boxes]] = defaultdict(dict)
+    for key, snapshot in gradebook.snapshots.items():
+        for cell, boxes in _changed_boxes(gradebook, key).items():
+            enrolment = enrolments.get(key, Enrolment(key))
+            if (
+                is_restored
+                and key in work
+                and _is_overtaken(snapshot, cell, work[key], enrolment, lesson)
+            ):
+                _doubt_old_edit(snapshot, cell, boxes, work[key], enrolment, lesson)
+            else:
+                edits[snapshot.file, cell][key] = boxes
+
+    for (file, cell), by_key in edits.items():
+        sharing = {key: s for key, s in gradebook.snapshots.items() if s.file == file}
+        grade = _as_edited(sharing[next(iter(by_key))], cell, by_key, store.record.now())
+        for key, snapshot in sharing.items():
+            snapshot.manual[cell] = grade
+            if not is_restored:
+                gradebook.fill_boxes(key, snapshot)
+    # The snapshots take the edits first. Were the run killed here, the next would find them there.
+    if edits and not is_restored:
+        gradebook.commit()
+    for snapshot in gradebook.snapshots.values():
+        for grade in snapshot.manual.values():
+            decide(lesson, grade)
+
+
+def _changed_boxes(gradebook: Gradebook, key: str) -> dict[str, Boxes]:
+    snapshot = gradebook.snapshots[key]
+    empty_is_meant = gradebook.is_graded(key, snapshot.assignment)
+    return {
+        cell: boxes
+        for cell, boxes in gradebook.boxes(key, snapshot.assignment).items()
+        if cell in snapshot.points and boxes != snapshot.boxes(cell)
+        if empty_is_meant or boxes != Boxes()
+    }
+
+
+def _is_overtaken(
+    old: Snapshot, cell: str, work: Snapshot, enrolment: Enrolment, lesson: Lesson
+) -> bool:
+    """Whether the work or the decision on it has changed since an older gradebook was written."""
+    latest = decisions(lesson, [old.file, *enrolment.history], cell)[-1:]
+    known = old.manual[cell].time if cell in old.manual else 0
+    return old.file != work.file or any(grade.time > known for grade in latest)
+
+
+def _doubt_old_edit(
+    old: Snapshot, cell: str, boxes: Boxes, work: Snapshot, enrolment: Enrolment, lesson: Lesson
+) -> None:
+    """Ask about a box of an older gradebook, unless the record has the same for that work."""
+    same_answer = [
+        grade
+        for grade in decisions(lesson, [old.file, *enrolment.history], cell)
+        if grade.file == old.file or grade.answer == old.answers.get(cell)
+    ]
+    if same_answer and Boxes.showing(same_answer[-1], old.points[cell]) == boxes:
+        return
+    doubt = note("older_gradebook", code=work.file, cell=cell, mark=_in_words(boxes))
+    if doubt not in enrolment.doubts:
+        enrolment.doubts.append(doubt)
+
+
+def _as_edited(snapshot: Snapshot, cell: str, by_key: Mapping[str, Boxes], now: int) -> ManualGrade:
+    """The decision that one student's boxes, or partners' boxes, now show."""
+    shown = snapshot.boxes(cell)
+    marks = {(boxes.points, boxes.extra_credit) for boxes in by_key.values()}
+    marks.discard((shown.points, shown.extra_credit))
+    comments = [boxes.comment for boxes in by_key.values() if boxes.comment != shown.comment]
+
+    answer, out_of = snapshot.answers.get(cell, ""), snapshot.points[cell]
+    blank = ManualGrade(snapshot.file, cell, snapshot.content, answer, out_of)
+    before = snapshot.manual.get(cell, blank)
+    # A new comment does not say that the mark is right for changed code, or for changed points.
+    keeps_mark = not marks and (before.total is not None or before.doubt is not None)
+    grade = before if keeps_mark else replace(blank, revisions=before.revisions)
+    comment = "\n\n".join(filter(None, dict.fromkeys(comments))) if comments else shown.comment
+    grade = replace(grade, file=snapshot.file, comment=comment, time=now, marker="")
+    if len(marks) > 1:
+        given = sorted(map(_in_words, by_key.values()))
+        return replace(grade, doubt=note("partners_marks", cell=cell, marks=given))
+    for points, extra_credit in marks:
+        ticks = before.ticks if points == before.points else ()
+        grade = replace(grade, points=points, extra_credit=extra_credit, ticks=ticks)
+    if len(set(comments)) > 1:
+        return replace(grade, doubt=note("partners_comments", cell=cell))
+    return grade
+
+
+def _in_words(boxes: Boxes) -> str:
+    if boxes.points is None and not boxes.extra_credit:
+        return "a comment" if boxes.comment else "no mark"
+    return f"{(boxes.points or 0) + (boxes.extra_credit or 0):g}"

@@ -1,0 +1,111 @@
+"""What the instructor gave by hand, and which work it counts for.
+
+A `ManualGrade` belongs to one question of one file, and partners see it because they share that
+file. It also counts for another file of the very same students, if the answer there is the same.
+Points given for code outlast a change in the code, and put the student up for review.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+
+from rocteach.course.grades import Grade, ManualGrade
+from rocteach.course.master import Master
+from rocteach.course.notes import Note, note
+from rocteach.course.record import Lesson
+from rocteach.handins.downloads import Submissions
+
+
+def decide(lesson: Lesson, grade: ManualGrade) -> None:
+    """Record a decision, unless a later one for that question of that file is there."""
+    grades = lesson.manual_grades.setdefault(grade.file, {})
+    if grade.grade_id in grades and grades[grade.grade_id].time >= grade.time:
+        return
+    grades[grade.grade_id] = grade
+    for enrolment in lesson.enrolments:
+        enrolment.doubts = [
+            doubt
+            for doubt in enrolment.doubts
+            if (doubt.values.get("code"), doubt.values.get("cell")) != (grade.file, grade.grade_id)
+        ]
+
+
+def decisions(lesson: Lesson, files: Iterable[str], grade_id: str) -> list[ManualGrade]:
+    """The decisions on one question of the files with these codes, the latest last."""
+    found = (lesson.manual_grades.get(code, {}).get(grade_id) for code in set(files))
+    return sorted(filter(None, found), key=lambda grade: grade.time)
+
+
+def read_answers_again(lesson: Lesson, submissions: Submissions) -> None:
+    """Take each answer's digest anew, so that a change in how notebooks are read changes none."""
+    for grades in lesson.manual_grades.values():
+        for grade_id, grade in grades.items():
+            answer = submissions.answers(grade.content).get(grade_id, grade.answer)
+            grades[grade_id] = replace(grade, answer=answer)
+
+
+def in_force(
+    lesson: Lesson, master: Master, file: str, answers: Mapping[str, str], history: Collection[str]
+) -> dict[str, ManualGrade]:
+    """The decisions that count for a file, by grade id. All its students have had `history`."""
+    found = {}
+    for grade_id in master.points:
+        given = decisions(lesson, [file, *history], grade_id)
+        same = [g for g in given if g.file == file or g.answer == answers.get(grade_id)]
+        if same:
+            found[grade_id] = same[-1]
+        elif given and grade_id not in master.written:
+            found[grade_id] = replace(given[-1], comment="")
+    return found
+
+
+def with_manual(grades: Iterable[Grade], manual: Mapping[str, ManualGrade]) -> dict[str, Grade]:
+    """The automatic grades, by grade id, with what was given by hand."""
+    combined = {}
+    for grade in grades:
+        if given := manual.get(grade.grade_id):
+            grade = replace(
+                grade,
+                manual_score=counted_points(given, grade.max_score),
+                extra_credit=given.extra_credit,
+                comment=given.comment,
+                ticks=given.ticks if given.out_of == grade.max_score else (),
+            )
+        combined[grade.grade_id] = grade
+    return combined
+
+
+def counted_points(given: ManualGrade, max_score: float) -> float | None:
+    """The points, held to what the question is worth now."""
+    return None if given.points is None else min(given.points, max_score)
+
+
+def doubts_on(
+    master: Master, manual: Mapping[str, ManualGrade], answers: Mapping[str, str]
+) -> list[Note]:
+    """Why the decisions that count for a file need another look."""
+    doubts = []
+    for cell, given in manual.items():
+        if given.doubt:
+            doubts.append(given.doubt)
+        if given.total is None:
+            continue
+        points = master.points[cell]
+        about = {"cell": cell, "score": f"{given.total:g}", "points": points}
+        if given.out_of != points:
+            counted = (counted_points(given, points) or 0) + (given.extra_credit or 0)
+            doubts.append(
+                note("points_changed", out_of=given.out_of, counted=f"{counted:g}", **about)
+            )
+        elif given.points != counted_points(given, points):
+            doubts.append(note("over_maximum", **about))
+        if cell not in master.written and given.answer not in ("", answers.get(cell)):
+            doubts.append(note("code_changed", cell=cell))
+    return doubts
+
+
+def left_behind(
+    lesson: Lesson, master: Master, manual: Collection[str], history: Collection[str]
+) -> list[ManualGrade]:
+    """The marks that one student had for earlier work, on questions where none counts now."""
+    latest = (decisions(lesson, history, cell)[-1:] for cell in master.points if cell not in manual)
+    return [given for found in latest for given in found if given.total is not None]

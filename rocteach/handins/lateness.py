@@ -1,0 +1,39 @@
+"""Whether a file came late, by its name in the download and by every sheet that knew of it."""
+
+from rocteach.course.files import File
+from rocteach.course.notes import Note, note
+from rocteach.handins.evidence import Evidence
+
+
+def remember_lateness(lesson: Evidence) -> None:
+    """Keep what the sheet says of the files that it knew, as the next sheet may be an older one."""
+    known = set(lesson.lesson.sheet_files.get(lesson.lesson.sheet or "", ()))
+    for file in lesson.lesson.files:
+        if file.sender and file.code in known:
+            for row in lesson.rows_of(file.sender):
+                file.called_late |= row.late
+                file.called_on_time |= (row.submitted or row.draft) and not row.late
+
+
+def is_late(file: File, lesson: Evidence) -> bool:
+    if not file.sender:
+        return False
+    if file.sender.late or file.called_late:
+        return True
+    # Whatever came after late work, or after a deadline that passed with nothing, is late too.
+    rows = lesson.rows_of(file.sender)
+    return not file.called_on_time and any(row.late or row.overdue for row in rows)
+
+
+def doubt_lateness(file: File, lesson: Evidence) -> Note | None:
+    """Why it is unclear whether the file was late. It matters only where a penalty is set."""
+    if file.called_late and file.called_on_time:
+        return note("lateness_disputed", file=str(file))
+    if not file.sender or file.called_on_time or is_late(file, lesson):
+        return None
+    for row in lesson.rows_of(file.sender):
+        if row.unread_status:
+            return note("status_unread", status=row.unread_status)
+        if lesson.has_statuses:
+            return note("newer_than_sheet", file=str(file))
+    return None
