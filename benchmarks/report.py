@@ -15,7 +15,7 @@ from sklearn.metrics import roc_auc_score
 
 import rocedu
 
-REPEATS = 5
+REPEATS = 3
 QUESTIONS = {"threshold": 0.5, "min_recall": 0.8, "max_fpr": 0.05, "prevalence": 0.01}
 
 

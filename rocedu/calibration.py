@@ -3,22 +3,22 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from rocedu.counting import Counts
 
 RARE = 0.1
 FLAT = 1e-9  # With less curvature than this, the cases say nothing of a fitted number.
-MOST_ROWS = 20_000  # More are pooled, which moves the slope in its fifth decimal at most.
+MOST_POOLS = 5000  # So many keep the slope right to about five decimals.
 
 
 @dataclass(frozen=True)
 class Coefficient:
-    """A fitted number, its variance if cases are independent, and how far each row moves it."""
+    """A fitted number, its variance if cases are independent, and how far each case moves it."""
 
     value: float
     variance: float
-    by_positive: np.ndarray
+    by_positive: np.ndarray  # For each pool.
     by_negative: np.ndarray
 
 
@@ -40,27 +40,41 @@ def probabilities(counts: Counts) -> np.ndarray:
     return counts.thresholds[1:].astype(float).clip(0, 1)
 
 
-def fit(counts: Counts, weights: tuple[float, float], *, slope: bool) -> Coefficient | None:
+@dataclass(frozen=True)
+class Pools:
+    """The cases whose scores have log odds, in pools of equal or nearly equal scores."""
+
+    log_odds: np.ndarray
+    positives: np.ndarray
+    negatives: np.ndarray
+    rows: np.ndarray  # The row of `Counts` above each pool, and then the last pool's last row.
+
+
+def pooled(counts: Counts) -> Pools:
+    given = probabilities(counts)
+    first, last = np.count_nonzero(given == 1), np.count_nonzero(given > 0)
+    x = np.log(given[first:last] / (1 - given[first:last]))
+    starts = np.arange(len(x))
+    if len(x) > MOST_POOLS:
+        starts = np.unique(np.searchsorted(-x, np.linspace(-x[0], -x[-1], MOST_POOLS)))
+        cases = np.diff(counts.tp + counts.fp)[first:last]
+        x = np.add.reduceat(x * cases, starts) / np.add.reduceat(cases, starts)
+    rows = np.append(first + starts, last)
+    return Pools(x, np.diff(counts.tp[rows]), np.diff(counts.fp[rows]), rows)
+
+
+def fit(pools: Pools, weights: tuple[float, float], *, slope: bool) -> Coefficient | None:
     """The calibration slope, or else the intercept at a slope of 1. None if it is not finite.
 
-    Both come from a logistic regression of the labels on the scores' log odds, in which a positive
-    and a negative have `weights`. Scores of 0 and 1 have no log odds, and are left out.
+    Both come from a logistic regression of the labels on the log odds, in which a positive and a
+    negative have `weights`.
     """
-    given = probabilities(counts)
-    inside = (given > 0) & (given < 1)
-    x, sick, healthy = logit(given[inside]), np.diff(counts.tp)[inside], np.diff(counts.fp)[inside]
+    x, sick, healthy = pools.log_odds, weights[0] * pools.positives, weights[1] * pools.negatives
     if not sick.any() or not healthy.any():
         return None
     of_sick, of_healthy = x[sick > 0], x[healthy > 0]
     if slope and (of_sick[-1] >= of_healthy[0] or of_healthy[-1] >= of_sick[0]):
         return None
-    pool = np.arange(len(x))
-    if len(x) > MOST_ROWS:
-        pool = np.floor((x[0] - x) / (x[0] - x[-1]) * MOST_ROWS).astype(int)
-        cases = np.bincount(pool, sick + healthy)
-        x = np.bincount(pool, x * (sick + healthy)) / cases.clip(min=1)
-        sick, healthy = np.bincount(pool, sick), np.bincount(pool, healthy)
-    sick, healthy = weights[0] * sick, weights[1] * healthy
     columns = np.c_[np.ones(len(x)), x - x.mean()] if slope else np.ones((len(x), 1))
     offset = 0 * x if slope else x
 
@@ -89,7 +103,5 @@ def fit(counts: Counts, weights: tuple[float, float], *, slope: bool) -> Coeffic
         return None
     move = moves[:, -1]
     variance = move**2 @ (information * (weights[0] * (1 - risk) + weights[1] * risk))
-    by_positive, by_negative = np.zeros((2, len(given)))
-    by_positive[inside] = (weights[0] * (1 - risk) * move)[pool]
-    by_negative[inside] = (-weights[1] * risk * move)[pool]
+    by_positive, by_negative = weights[0] * (1 - risk) * move, -weights[1] * risk * move
     return Coefficient(float(fitted[-1] + step[-1]), float(variance), by_positive, by_negative)

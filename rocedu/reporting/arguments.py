@@ -138,7 +138,7 @@ def _named(score: Any) -> Mapping[Any, Any]:
 def _require_known_labels(y: ArrayLike) -> None:
     """Refuse two labels that do not say which is positive. Other faults are found later."""
     labels = np.asarray(y)
-    if not labels.size or labels.dtype.kind in "biuf" and ((labels == 0) | (labels == 1)).all():
+    if not labels.size or (labels.dtype.kind in "biuf" and np.isin(labels, (-1, 0, 1)).all()):
         return
     found = _distinct(y, "y", labels.size)[0]
     if has_text(y) or (len(found) == 2 and found not in ([0, 1], [-1, 1])):
@@ -201,9 +201,9 @@ def _distinct(values: ArrayLike, name: str, size: int) -> tuple[list[Any], np.nd
     return ordered, np.fromiter(map(position.__getitem__, listed), np.int32, size)
 
 
-def _natural(value: object) -> list[Any]:
+def _natural(value: object) -> tuple[list[Any], str]:
     """A key that sorts the numbers in a text by size, so that "5-18" comes before "18-65"."""
     if isinstance(value, numbers.Real):
-        return ["", value]
+        return ["", value], ""
     pieces = re.split(r"((?:(?<!\w)-)?\d+(?:\.\d+)?)", str(value))
-    return [float(piece) if i % 2 else piece for i, piece in enumerate(pieces)]
+    return [float(piece) if i % 2 else piece for i, piece in enumerate(pieces)], str(value)

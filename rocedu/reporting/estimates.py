@@ -105,9 +105,7 @@ def _ap(sample: Sample, prevalence: float | None, unseen: float) -> Estimate:
         variance -= (
             float(positives @ by_positive) ** 2 / m + float(negatives @ by_negative) ** 2 / n
         )
-    if sample.clusters is not None:
-        step_of_row = np.searchsorted(steps, np.arange(1, len(counts.tp)))
-        variance *= sample.design_effect(*np.c_[[by_positive, by_negative], [0, 0]][:, step_of_row])
+    variance *= sample.design_effect(np.append(0, steps), by_positive, by_negative)
     t = stdtrit(sample.fewest - 1, 0.975)
     # The exponent is capped so that it cannot overflow; the interval is all of 0 to 1 long before.
     reach = math.exp(min(50, t * math.sqrt(max(variance, 0)) / (ap * (1 - ap))))

@@ -102,20 +102,20 @@ def useful_range(sample: Sample, prevalence: float | None, risk: float) -> Inter
 
 def calibration_of(sample: Sample, prevalence: float | None, risk: float) -> Calibration:
     weights = estimates.weights(sample.counts, prevalence)
+    pools = calibration.pooled(sample.counts)
     tail = risk / 3 / 2  # The slope, the intercept and the bins, on either side.
 
     def coefficient(ideal: int) -> tuple[float, Interval | None, bool]:
-        fitted = calibration.fit(sample.counts, weights, slope=ideal == 1)
+        fitted = calibration.fit(pools, weights, slope=ideal == 1)
         if fitted is None or sample.fewest < delong.FEWEST_CASES:
             return fitted.value if fitted else math.nan, None, False
-        effect = sample.design_effect(fitted.by_positive, fitted.by_negative)
+        effect = sample.design_effect(pools.rows, fitted.by_positive, fitted.by_negative)
         error = math.sqrt(fitted.variance * effect)
         margin, sure_margin = (-stdtrit(sample.fewest - 1, [0.025, tail]) * error).tolist()
         interval = Interval(fitted.value - margin, fitted.value + margin)
         return fitted.value, interval, abs(fitted.value - ideal) > sure_margin
 
-    certain = np.isin(calibration.probabilities(sample.counts), (0, 1))
-    left_out = int(np.diff(sample.counts.tp + sample.counts.fp)[certain].sum())
+    left_out = len(sample.score) - int(pools.positives.sum() + pools.negatives.sum())
     return Calibration(*coefficient(1), *coefficient(0), left_out, _bins(sample, prevalence, tail))
 
 

@@ -9,7 +9,7 @@ from textwrap import fill
 from rocedu import markup, style
 
 TERMINAL_WIDTH = 80
-CARD_WIDTH = 820
+CARD_WIDTH = 960
 ARROW = "→"
 
 # Where a front end drops this style, the card scrolls sideways instead.

@@ -140,7 +140,7 @@ def _points(sample: Sample, choosing: Sample, options: Options) -> dict[str, Ope
 
     safe = options.min_recall and thresholds.safe_recall(choosing, options.min_recall)
     rows = thresholds.chosen_rows(choosing.counts, options, safe)
-    expected = thresholds.expected_rates(sample, options, safe) if sample is choosing else {}
+    expected = thresholds.expected_rates(sample, rows, options, safe) if sample is choosing else {}
     points = {} if options.threshold is None else {"threshold": at(options.threshold, sample)}
     for key, row in rows.items():
         t = choosing.counts.thresholds.item(row)

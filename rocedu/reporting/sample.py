@@ -73,18 +73,26 @@ class Sample:
     def placements(self) -> ByClass:
         return delong.placements_by_case(self.positive, self.score, self.counts)
 
-    def design_effect(self, by_positive: np.ndarray, by_negative: np.ndarray) -> float:
+    def steps(self, rows: np.ndarray) -> ByClass:
+        """After which of `rows` each case comes. They run from the first row to the last."""
+        steps, tp, fp = np.arange(len(rows) - 1), self.counts.tp[rows], self.counts.fp[rows]
+        ranked = np.repeat(steps, np.diff(tp)), np.repeat(steps, np.diff(fp))
+        return delong.in_given_order(ranked, self.positive, self.score)
+
+    def design_effect(
+        self, rows: np.ndarray, by_positive: np.ndarray, by_negative: np.ndarray
+    ) -> float:
         """How many times the clusters raise an estimate's variance: at least 1.
 
-        The arguments say how far a case with each distinct score, highest first, moves it.
+        The arrays say how far a case between one of `rows` and the next moves it. Others do not.
         """
         if self.clusters is None:
             return 1.0
-        ranked = (
-            np.repeat(by_positive, np.diff(self.counts.tp)),
-            np.repeat(by_negative, np.diff(self.counts.fp)),
+        step_of_positive, step_of_negative = self.steps(np.r_[0, rows, len(self.counts.tp) - 1])
+        influences = (
+            np.pad(by_positive, 1)[step_of_positive],
+            np.pad(by_negative, 1)[step_of_negative],
         )
-        influences = delong.in_given_order(ranked, self.positive, self.score)
         apart = delong.spread_of(influences).variance
         together = delong.spread_of(influences, self.clusters_by_class).variance
         return max(1.0, together / apart) if apart else 1.0

@@ -9,7 +9,6 @@ from scipy.special import betaincinv
 
 from rocedu import criteria
 from rocedu.counting import Counts
-from rocedu.delong import in_given_order
 from rocedu.reporting.arguments import Options
 from rocedu.reporting.estimates import weights
 from rocedu.reporting.sample import Sample, as_independent
@@ -71,14 +70,15 @@ def safe_recall(sample: Sample, recall: float) -> float | None:
     return k / m if k <= m else None
 
 
-def expected_rates(sample: Sample, options: Options, safe: float | None) -> dict[str, list[float]]:
+def expected_rates(
+    sample: Sample, rows: dict[str, int], options: Options, safe: float | None
+) -> dict[str, list[float]]:
     """The recall and FPR that each chosen row is likely to have on new cases.
 
     Each resample chooses its own thresholds, which then do worse on the whole sample. That loss,
     on average, is taken off (Efron's bootstrap estimate of optimism).
     """
     counts = sample.counts
-    rows = chosen_rows(counts, options, safe)
     candidates = _candidates(counts, list(rows.values()))
     rates = np.c_[
         counts.tp[candidates] / counts.positives, counts.fp[candidates] / counts.negatives
@@ -111,21 +111,20 @@ def _candidates(counts: Counts, chosen: list[int]) -> np.ndarray:
 
 def _resamples(sample: Sample, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Each resample's positives and negatives between one of `rows` and the next."""
-    rng = np.random.default_rng(0)  # The same cases always give the same report.
+    # The same cases always give the same report. One seed for all would give all the same error.
+    rng = np.random.default_rng(sample.counts.fp[rows])
     by_class = np.diff(sample.counts.tp[rows]), np.diff(sample.counts.fp[rows])
     if sample.clusters_by_class is None:
         drawn = (rng.multinomial(n.sum(), n / n.sum(), RESAMPLES) for n in by_class)
         yield from zip(*drawn, strict=True)
         return
-    steps = np.arange(len(rows) - 1)
-    ranked = np.repeat(steps, by_class[0]), np.repeat(steps, by_class[1])
-    step_of_case = in_given_order(ranked, sample.positive, sample.score)
+    step_of_case = sample.steps(rows)
     clusters = sample.cluster_count
     yield by_class  # So that there is one with both classes, however few the clusters.
     for _resample in range(RESAMPLES):
         times = np.bincount(rng.integers(clusters, size=clusters), minlength=clusters)
         positives, negatives = (
-            np.bincount(step, times[codes], len(steps))
+            np.bincount(step, times[codes], len(rows) - 1)
             for step, codes in zip(step_of_case, sample.clusters_by_class, strict=True)
         )
         if positives.any() and negatives.any():

@@ -301,7 +301,7 @@ def _fit(found: Calibration) -> Iterator[str]:
 def _miscalibration(found: Calibration) -> Iterator[str]:
     wrong = [one for one in found.bins if one.miscalibrated]
     if not (wrong or found.intercept_differs or found.slope_differs):
-        yield _("Chance can explain the gaps from perfect calibration.")
+        yield _("Allowing for all the checks made, chance can explain the gaps from the ideal.")
         return
     yield _("The probabilities are miscalibrated, by more than chance explains.")
     if found.intercept_differs:

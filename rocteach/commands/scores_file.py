@@ -103,7 +103,7 @@ def read(path: Path, wanted: Sequence[str]) -> ScoresFile:
     data = path.read_bytes()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UserError(f"{path} is a workbook or an archive. Save its sheet as CSV.")
-    text = decode(data)
+    text = normalize("NFC", decode(data))
     separator, header, titles = _find_titles(text, wanted)
     places = {name: _place(name, titles, path) for name in wanted}
     found = ScoresFile(path, separator, [], {name: [] for name in wanted})

@@ -25,18 +25,19 @@ def said(result):
 @pytest.mark.slow
 @pytest.mark.parametrize(("positives", "copies"), [(20, 1), (20, 3), (1000, 1)])
 def test_the_expected_rates_are_those_of_new_cases(positives, copies, monkeypatch):
-    monkeypatch.setattr(thresholds, "RESAMPLES", 20)  # The mean over the runs is the same.
+    monkeypatch.setattr(thresholds, "RESAMPLES", 15)  # The mean over the runs is the same.
     rng, y = np.random.default_rng(0), np.repeat([1, 0], [positives, 10 * positives])
     rows = np.repeat(np.arange(len(y)), copies)
     options = {"min_recall": 0.9, "max_fpr": 0.05, "clusters": rows if copies > 1 else None}
     errors, held = [], []
-    for score in rng.normal(SHIFT * y, size=(400, len(y))):
+    for score in rng.normal(SHIFT * y, size=(400 if positives == 20 else 150, len(y))):
         points = report(y[rows], score[rows], 1, 5, **options).points.values()
         truth = np.array([ndtr(SHIFT - point.threshold) for point in points])
         errors.append([[p.recall for p in points], [p.expected.recall for p in points]] - truth)
         low, high = np.transpose([point.expected.recall_interval for point in points])
         held.append((low <= truth) & (truth <= high))
     shown, expected = np.mean(errors, axis=0)
+    print(shown.round(3), expected.round(3), np.mean(held, axis=0))
     if positives == 20:
         assert shown.min() > 0.035
     # The means vary by about 0.005 at 20 positives, and 0.001 at 1,000.

@@ -227,7 +227,7 @@ def test_pooling_many_rows_leaves_the_slope_and_intercept(monkeypatch):
     x = rng.normal(-3, 2, 60_000)
     cases = rng.random(len(x)) < expit(x), expit(1.3 * x + 0.5)
     pooled = report(*cases).calibration
-    monkeypatch.setattr(calibration, "MOST_ROWS", len(x))
+    monkeypatch.setattr(calibration, "MOST_POOLS", len(x))
     exact = report(*cases).calibration
     assert exact.slope == pytest.approx(1 / 1.3, abs=0.03)
     assert (pooled.slope, pooled.intercept) == pytest.approx(

@@ -42,6 +42,6 @@ def test_a_page_of_many_rows_is_small_and_nothing_is_cut_off_at_any_width(tmp_pa
                 result.save(path)
             assert path.stat().st_size < 1_000_000
             page.goto(path.as_uri())
-            for width in range(320, 900, 10):
+            for width in range(320, 1040, 20):
                 page.set_viewport_size({"width": width, "height": 600})
                 assert not page.evaluate(overflows), (language, width)
