@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from rocedu import criteria, delong
 from rocedu.counting import Counts
 from rocedu.delong import Interval
@@ -156,13 +158,16 @@ def _points(sample: Sample, choosing: Sample, options: Options) -> dict[str, Ope
 
 
 def _expected(t: float, rates: list[float], sample: Sample, options: Options) -> OperatingPoint:
-    """The point with that recall and FPR. Each cluster's counts move in proportion."""
+    """The point with that recall and FPR."""
 
     def moved(flagged: Tally, size: Tally, rate: float) -> Tally:
-        now = total(flagged) / total(size)
-        if rate < now:
-            return flagged * rate / now
-        return size - (size - flagged) * (1 - rate) / (1 - now) if rate > now else flagged
+        if not isinstance(size, np.ndarray):
+            return rate * size
+        # Whole clusters change sides. A little from each would make them look independent.
+        change = rate * total(size) - total(flagged)
+        movable = size - flagged if change > 0 else flagged
+        moving = np.diff(np.minimum(np.cumsum(movable), abs(change)), prepend=0)
+        return flagged + np.sign(change) * moving
 
     tp, fp = map(moved, sample.flagged(t), sample.sizes, rates)
     # The exact intervals: Wilson's leave no room for the error of the estimated optimism.

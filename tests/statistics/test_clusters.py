@@ -69,7 +69,6 @@ def test_the_intervals_cover_the_truth_where_plain_ones_do_not(patients, alike, 
         low, high = np.transpose([intervals(report(**cases, clusters=c)) for c in (ids, None)])
         held.append((truth >= low.T) & (truth <= high.T))
     clustered, plain = np.mean(held, axis=0)
-    print(clustered, plain)
     assert clustered.min() >= 0.91  # Over 300 runs, 0.95 varies by 0.013.
     assert plain.max() < 0.85
 

@@ -37,12 +37,11 @@ def test_the_expected_rates_are_those_of_new_cases(positives, copies, monkeypatc
         low, high = np.transpose([point.expected.recall_interval for point in points])
         held.append((low <= truth) & (truth <= high))
     shown, expected = np.mean(errors, axis=0)
-    print(shown.round(3), expected.round(3), np.mean(held, axis=0))
+    # The means vary by about 0.006 at 20 positives, and 0.001 at 1,000.
     if positives == 20:
-        assert shown.min() > 0.035
-    # The means vary by about 0.005 at 20 positives, and 0.001 at 1,000.
-    assert abs(expected).max() < (0.025 if positives == 20 else 0.003)
-    assert np.mean(held, axis=0).min() >= 0.92
+        assert shown.min() > 0.05 and (abs(expected) < 0.6 * shown).all()
+    assert abs(expected).max() < (0.04 if positives == 20 else 0.004)
+    assert np.mean(held) >= 0.92 and np.mean(held, axis=0).min() >= 0.9
 
 
 @pytest.mark.parametrize(("positives", "recall"), [(29, 0.9), (100, 0.9), (60, 0.8), (700, 0.99)])
