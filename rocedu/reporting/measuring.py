@@ -133,7 +133,7 @@ def _model(
 
 def _auc(sample: Sample) -> estimates.Estimate:
     auc, spread = sample.counts.auc if sample.fewest else math.nan, sample.auc_spread
-    return auc, spread and delong.cautious_interval(auc, spread)
+    return auc, delong.cautious_interval(auc, spread) if spread else None
 
 
 def _points(sample: Sample, choosing: Sample, options: Options) -> dict[str, OperatingPoint]:
