@@ -1,7 +1,10 @@
 """Where no sandbox passes the probe, nothing runs until the instructor says so."""
 
+import os
 import shutil
+import subprocess
 import sys
+import sysconfig
 from dataclasses import replace
 from pathlib import Path
 
@@ -45,6 +48,35 @@ def test_nothing_runs_before_consent(bare, course, tmp_path):
         assert grade(notebook).lost == {"accuracy_at": 0}
         assert str(consent.consent_file(course.root)) in say(grade.warnings[0])
     assert (tmp_path / "ran").exists()
+
+
+@pytest.mark.slow
+def test_the_commands_stop_and_then_remember(classroom, tmp_path):
+    require("none")
+    root, ran = classroom.root, tmp_path / "ran"
+    handin = root / "submitted" / "ana" / "stage1" / "stage1.ipynb"
+    handin.parent.mkdir(parents=True)
+    handin.write_bytes(bytes(solved().below("identity", f"open({str(ran)!r}, 'w')")))
+    shutil.copytree(root / "submitted", root / "download")
+    (tmp_path / "landlockpy.py").write_text("def abi_version(): return 0", encoding="utf-8")
+    machine = os.environ | {
+        "PATH": sysconfig.get_path("scripts"),
+        "PYTHONPATH": os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")]),
+        "XDG_STATE_HOME": str(tmp_path / "state"),
+    }
+
+    def run(command):
+        arguments = [sys.executable, "-m", *command.split()]
+        done = subprocess.run(arguments, cwd=root, env=machine, capture_output=True, text=True)
+        return done.returncode, " ".join((done.stdout + done.stderr).split())
+
+    for command in ("rocteach grade stage1 download", "nbgrader autograde stage1"):
+        status, said = run(command)
+        assert status and "apt install bubblewrap" in said and "Traceback" not in said, said
+        assert not ran.exists() and not (root / "autograded").exists()
+    assert run("rocteach grade stage1 --no-sandbox")[0] == 0 and not ran.exists()
+    status, said = run("nbgrader autograde stage1")
+    assert status == 0 and "runs without a sandbox" in said and ran.exists(), said
 
 
 def test_consent_is_for_one_course_on_one_machine(tmp_path, monkeypatch):

@@ -75,7 +75,7 @@ def test_reading_our_files(grader, course):
     ]:
         assert path.exists()
         assert can(grader, f"open({str(path)!r}, 'rb')") != grader.is_confined, path
-    assert can(grader, f"os.listdir({str(course.root)!r})") != grader.is_confined
+    assert can(grader, f"os.listdir({str(course.root / 'source')!r})") != grader.is_confined
 
 
 def test_reading_the_data_that_the_course_gives_a_lesson(grader, course):
