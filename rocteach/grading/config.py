@@ -4,8 +4,10 @@ from pathlib import Path
 
 from traitlets.config import Config
 
+from rocedu import i18n
 from rocteach import material
 from rocteach.building.config import configure_release
+from rocteach.questions.bank import RESIT
 
 _CONVERTERS = ("GenerateAssignment", "GenerateSolution", "Autograde", "GenerateFeedback")
 
@@ -22,5 +24,9 @@ def configure(c: Config) -> None:
     # A course has one folder for solutions, so it moves only if every assignment is ours.
     folder = c.CourseDirectory
     source = Path(folder.get("root", ""), folder.get("source_directory", "source"))
-    if {path.parent.name for path in source.glob("*/*.ipynb")} <= {*material.assignments()}:
+    resits = (material.edition(RESIT, language) for language in i18n.languages())
+    if {path.parent.name for path in source.glob("*/*.ipynb")} <= {
+        *material.assignments(),
+        *resits,
+    }:
         folder.setdefault("solution_directory", ours.CourseDirectory.solution_directory)
