@@ -15,11 +15,13 @@ def squeeze(text: str) -> str:
     return unicodedata.normalize("NFKC", "".join(visible))
 
 
+@lru_cache(maxsize=2**14)
 def fold(text: str) -> str:
     """Equal for ids that differ only in case or spaces."""
     return squeeze(text).casefold()
 
 
+@lru_cache(maxsize=2**14)
 def unpadded(text: str) -> str:
     """An id as a spreadsheet leaves it after taking it for a number."""
     number = re.fullmatch(r"'?0*(\d+)(?:[.,]0)?", fold(text))

@@ -19,7 +19,7 @@ from rocteach.grading.results import ClassResults, Result, Status
 from rocteach.grading.updating import show
 from rocteach.handins.downloads import Submissions, read_again
 from rocteach.handins.evidence import Evidence
-from rocteach.handins.lateness import doubt_lateness
+from rocteach.handins.lateness import can_tell_lateness, doubt_lateness
 from rocteach.handins.term import Class, find_classes
 
 
@@ -110,6 +110,8 @@ class LessonGrader:
             show(self.course, self.store, self.lesson, gradebook, shown, withdrawn, self.track)
         results.graded = sum(_job(s.file) in self.cache.fresh for s in students if s.file)
         results.warnings += [*self.autograder.warnings, *_compare_editions(results)]
+        if self.lesson.late_penalty and not can_tell_lateness(class_.evidence):
+            results.warnings.append(note("lateness_untold"))
         return results
 
     def snapshot(self, code: str, job: Job, autograded: Autograded) -> Snapshot:

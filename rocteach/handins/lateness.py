@@ -3,6 +3,7 @@
 from rocteach.course.files import File
 from rocteach.course.notes import Note, note
 from rocteach.handins.evidence import Evidence
+from rocteach.platforms import PLATFORMS
 
 
 def remember_lateness(lesson: Evidence) -> None:
@@ -13,6 +14,11 @@ def remember_lateness(lesson: Evidence) -> None:
             for row in lesson.rows_of(file.sender):
                 file.called_late |= row.late
                 file.called_on_time |= (row.submitted or row.draft) and not row.late
+
+
+def can_tell_lateness(lesson: Evidence) -> bool:
+    by_name = (PLATFORMS[sender.platform].names_late_work for sender in lesson.by_sender)
+    return lesson.has_statuses or any(by_name)
 
 
 def is_late(file: File, lesson: Evidence) -> bool:

@@ -30,6 +30,7 @@ _CLOSED = {"ex": "cell_excused", "n/a": "cell_not_assigned"}
 class Canvas(Platform):
     key = "canvas"
     lasting_accounts = True
+    names_late_work = True
     order_in_names = True
 
     def senders(

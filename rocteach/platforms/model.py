@@ -55,6 +55,7 @@ class Platform(ABC):
     lists_attempts = False  # A download holds every attempt, not only the last.
     takes_uploads = True  # The filled sheet goes back into the platform.
     takes_feedback_zip = True
+    names_late_work = False  # A late file's name says so.
     takes_extra_credit = True  # A mark may exceed the maximum.
     blank_erases = True  # An empty cell in the upload removes the mark.
 

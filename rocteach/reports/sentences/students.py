@@ -105,6 +105,10 @@ SENTENCES: dict[str, str] = {
         "The editions give different points for {cells}: in all, {totals}. "
         "Change each edition's master in the same way."
     ),
+    "lateness_untold": (
+        "Neither this download nor this sheet says who was late, so the late penalty has taken "
+        "nothing off."
+    ),
     "remembered_sheet": "The sheet is the one given in an earlier run.",
     "provisional": "The sheet is provisional: it lacks the points for the written answers.",
     "edition": "{assignment} is an edition of {lesson}. All editions share one marks file.",

@@ -1,0 +1,104 @@
+"""A course whose lessons have one exercise and one written answer, and whose code is not run.
+
+An answer `return 3` earns 3 of 4 points. All else is real: the commands, the record, nbgrader's
+gradebook, the pages and the files to upload.
+"""
+
+import copy
+import json
+import re
+import shutil
+from contextlib import ExitStack, contextmanager
+from functools import cache, lru_cache, partial
+from unittest import mock
+
+import nbgrader.api
+import sqlalchemy
+
+from rocteach import material, platforms
+from rocteach.course import database
+from rocteach.course.folder import Course
+from rocteach.course.grades import Grade
+from rocteach.grading.autograder import Autograder
+from rocteach.handins import downloads
+
+LESSONS = ("stage1", "stage2", "lab")
+POINTS = 4  # For the exercise, and for the written answer.
+
+
+@cache
+def _master(lesson):
+    notebook = json.loads(material.notebook_path(material.ROOT, "source", lesson).read_bytes())
+    roles = [cell["metadata"].get("rocedu", {}).get("role") for cell in notebook["cells"]]
+    written = roles.index("written")
+    kept = {roles.index(role) for role in ("identity", "answer", "test")} | {written - 1, written}
+    notebook["cells"] = [cell for at, cell in enumerate(notebook["cells"]) if at in kept]
+    notebook["cells"][-2]["source"] = "## A question\n\nWhat do you advise?"
+    return notebook
+
+
+def hand_in(lesson, ids, points, text, token):
+    """A notebook in which `token` stands in a comment, so that no two are the same file."""
+    notebook = copy.deepcopy(_master(lesson))
+    identity, answer, test, _, written = notebook["cells"]
+    identity["source"] = f"team = {ids!r}" if lesson == "lab" else f"student_id = {ids[0]!r}"
+    name = answer["metadata"]["rocedu"]["name"]
+    answer["source"] = f"def {name}():\n    return {points}  # {token}"
+    test["source"] = f"rocedu.check({name})"
+    written["source"] = f"{written['source'][0].strip()}\n\n{text}"
+    return json.dumps(notebook).encode()
+
+
+def _grade(self, jobs):
+    for master, submission in jobs:
+        code = next(cell.source for cell in submission.cells if cell.source.startswith("def "))
+        [test], [written] = master.tests, master.written
+        points = int(re.search(r"return (\d)", code)[1])
+        yield (
+            submission,
+            [
+                Grade(test.grade_id, POINTS, points, code, "right"),
+                Grade(written, POINTS, None, submission.written[written]),
+            ],
+        )
+
+
+@contextmanager
+def small_course(root):
+    """Gives a function that makes the course at `root` new again, and returns that path."""
+    for lesson in LESSONS:
+        path = material.notebook_path(root, "source", lesson)
+        path.parent.mkdir(parents=True)
+        path.write_text(json.dumps(_master(lesson)), encoding="utf-8")
+    shutil.copy(material.ROOT / "nbgrader_config.py", root)
+    course = Course.open(root)
+    course.gradebook().close()
+    empty_gradebook = (root / "gradebook.db").read_bytes()
+
+    def anew():
+        for name in (".rocteach", "marks", "submitted", "autograded", "feedback"):
+            shutil.rmtree(root / name, ignore_errors=True)
+        (root / "gradebook.db").write_bytes(empty_gradebook)
+        return root
+
+    # Reading each file and compiling each query only once saves most of a term's time.
+    engine = sqlalchemy.create_engine(
+        f"sqlite:///{root}/gradebook.db", poolclass=sqlalchemy.NullPool
+    )
+    sqlalchemy.event.listen(engine, "connect", lambda db, _: db.execute("PRAGMA synchronous=OFF"))
+    read = lru_cache(200)(partial(downloads.read_submission, masters=[*course.masters.values()]))
+    with ExitStack() as stack:
+        for owner, name, stand_in in [
+            (Course, "open", lambda directory: course),
+            (nbgrader.api, "create_engine", lambda *arguments, **options: engine),
+            (database, "create_engine", lambda url: engine),
+            (downloads, "read_submission", lambda data, _: read(data)),
+            (platforms, "read_sheet", lru_cache(20)(platforms.read_sheet)),
+            (nbgrader.api.Base.metadata, "create_all", lambda *arguments, **options: None),
+            (Autograder, "grade", _grade),
+            (Autograder, "stamp", lambda self, master: "the same"),
+            (Autograder, "students_python", True),
+            (Autograder, "lacking", lambda *arguments: []),
+        ]:
+            stack.enter_context(mock.patch.object(owner, name, stand_in, create=True))
+        yield anew

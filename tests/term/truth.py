@@ -1,0 +1,135 @@
+"""What really happened in a term, and the checks of the outputs against it."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from tests.term.small_course import POINTS
+
+PENALTY = 25  # Per cent.
+
+
+class Fault(AssertionError):
+    """An output that is not true and is not held. Its first argument is its kind."""
+
+
+def require(holds, kind, *details):
+    if not holds:
+        raise Fault(kind, *details)
+
+
+@dataclass(eq=False)
+class Work:
+    """One upload. Its number is also its time."""
+
+    number: int
+    lesson: str
+    sender: object
+    team: tuple
+    points: int
+    text: str
+    late: bool
+    data: bytes = field(repr=False)
+    token: str = ""  # In its code. Only a file that is sent again has another's.
+
+    def is_same_as(self, other):
+        parts = ("lesson", "team", "points", "text")
+        return all(getattr(self, part) == getattr(other, part) for part in parts)
+
+
+@dataclass(eq=False)
+class Decision:
+    number: int  # Also its time.
+    work: Work
+    points: int
+    ticks: tuple
+
+    @property
+    def comment(self):
+        return f"comment-{self.number}."
+
+
+@dataclass
+class Truth:
+    penalised: bool
+    works: list = field(default_factory=list)  # All that were ever uploaded.
+    given: set = field(default_factory=set)  # Those that were in a download given to the course.
+    decisions: list = field(default_factory=list)  # Those that the course has been told of.
+    made: dict = field(default_factory=dict)  # All decisions, by number.
+
+    def latest(self, person, lesson):
+        """What a person last sent, of all that the course has been given."""
+        own = (work for work in self.given if work.lesson == lesson and person in work.team)
+        return max(own, key=lambda work: work.number, default=None)
+
+    def decided(self, work):
+        """The decisions that may stand: the last on this file, or on this answer of this team."""
+        ordered = sorted(self.decisions, key=lambda decision: decision.number)
+        on_the_file = [d for d in ordered if d.work.token == work.token]
+        on_the_answer = [
+            d
+            for d in ordered
+            if (d.work.lesson, d.work.text) == (work.lesson, work.text)
+            and set(work.team) <= set(d.work.team)
+        ]
+        return [*on_the_file[-1:], *on_the_answer[-1:]]
+
+    def score(self, work, by_hand):
+        earned = work.points + by_hand
+        return earned * (1 - PENALTY / 100) if work.late and self.penalised else earned
+
+    def scores(self, person, lesson):
+        """The final marks that would be true. None stands for no work."""
+        work = self.latest(person, lesson)
+        return [self.score(work, d.points) for d in self.decided(work)] if work else [None]
+
+    def check_row(self, person, lesson, row, page):
+        """A row of the marks file is true or visibly held, and so is the page that goes with it."""
+        work = self.latest(person, lesson)
+        self.check_page(person, page or "")
+        if row["status"] != "graded":
+            return
+        require(work, "a mark without work", person, row)
+        copies = [one.token for one in self.given if one.is_same_as(work) and one.token in page]
+        require(copies, "the wrong hand-in counts", person, row, work)
+        work = replace(work, token=copies[0])
+        if row["pending"] == "1":
+            own = [d for d in self.decisions if d.work.token == work.token]
+            require(not own, "a decision is lost", person, row)
+            require(float(row["score"]) == self.score(work, 0), "a wrong mark", person, row, work)
+            require("comment-" not in page, "a comment outlives its answer", person, row)
+            return
+        standing = [d for d in self.decided(work) if d.points == float(row["written_answer"])]
+        require(standing, "a wrong mark by hand", person, row, self.decided(work))
+        score = self.score(work, standing[0].points)
+        require(float(row["score"]) == score, "a wrong mark", person, row, work)
+        standing = [decision for decision in standing if decision.comment in page]
+        require(standing, "a wrong comment", person, row)
+        shown = re.findall(r"tick-\d+-\d", page)
+        # A mark that formgrader leaves as it is keeps the ticks that add up to it.
+        kept = not standing[0].ticks and self._ticks_add_up(shown, standing[0])
+        expected = [[tick["text"] for tick in decision.ticks] for decision in standing]
+        require(shown in expected or kept, "wrong ticks", person, shown, expected)
+
+    def check_page(self, person, page):
+        """Nothing in a person's feedback is about work that is not theirs."""
+        for token in re.findall(r"work-\d+-", page):
+            teams = [work.team for work in self.works if work.token == token]
+            require(any(person in team for team in teams), "another's work in feedback", person)
+        for number in re.findall(r"(?:comment|tick)-(\d+)", page):
+            about = self.made[int(number)].work
+            require(person in about.team, "another's comment in feedback", person, about)
+
+    def totals(self, person, lessons):
+        """The totals that would be true, with a missing lesson as 0."""
+        sums = [0]
+        for lesson in lessons:
+            sums = [
+                so_far + (score or 0) for so_far in sums for score in self.scores(person, lesson)
+            ]
+        return [round(100 * total / (2 * POINTS * len(lessons)), 2) for total in sums]
+
+    def _ticks_add_up(self, shown, decision):
+        earlier = (self.made[int(text.split("-")[1])] for text in shown)
+        return all(
+            one.points == decision.points and one.number < decision.number for one in earlier
+        )
