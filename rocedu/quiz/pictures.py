@@ -20,7 +20,7 @@ CURVES_WIDTH = 420
 HISTOGRAMS_WIDTH = 620
 RANGES = ("0–0.25", "0.25–0.5", "0.5–0.75", "0.75–1")
 
-# Where the axes stand, as shares of the figure. Matplotlib's own layout would triple the time.
+# The axes' places in the figure. A class needs hundreds, and a layout engine is slow.
 CURVES_BOX = (0.13, 0.11, 0.85, 0.85 * CURVES_WIDTH / 410)
 _HISTOGRAMS = {"left": 0.045, "right": 0.41, "bottom": 0.13, "top": 0.98, "hspace": 0.06}
 _OPTIONS = {"left": 0.505, "right": 0.99, "bottom": 0.14, "top": 0.93, "wspace": 0.1, "hspace": 0.1}

@@ -18,7 +18,6 @@ from rocteach.questions.bank import BANK, QUIZ, RESIT
 from rocteach.questions.key import paragraphs, shown
 from rocteach.questions.words import _
 
-LESSON = QUIZ
 POINTS = 1
 
 _SETUP = """\
@@ -45,8 +44,8 @@ quiz.check("{name}")"""
 def make_quiz(language: str) -> Master:
     with using(language):
         source = _SETUP.format(title=_("Set-up: run this cell first"), ready=_("Ready."))
-        setup = Cell("code", source, "setup", "", "setup", LESSON)
-        master = make_master(LESSON, language, [setup], lambda part, text: text)
+        setup = Cell("code", source, "setup", "", "setup", QUIZ)
+        master = make_master(QUIZ, language, [setup], lambda part, text: text)
         master.notebook.cells = [
             *_opening(),
             *master.notebook.cells,

@@ -5,7 +5,7 @@ from pathlib import Path
 from rocteach import material
 from rocteach.course import storage
 from rocteach.course.database import register
-from rocteach.course.folder import CONFIG, Course
+from rocteach.course.folder import CONFIG, Course, refuse_lost_record
 from rocteach.course.seed import course_seed
 from rocteach.course.settings import write_template
 from rocteach.course.update import add_missing
@@ -22,6 +22,7 @@ def init(directory: Path | str) -> Course:
     if not config.exists():
         storage.write(config, (material.ROOT / CONFIG).read_bytes())
     course = Course.load(config)
+    refuse_lost_record(course.root)
     course_seed(course.root)
     write_template(course.root)
     add_missing(course)

@@ -14,6 +14,7 @@ from rocedu import i18n
 from rocteach import material
 from rocteach.course import storage
 from rocteach.course.offered import offered_exercises, offered_lessons
+from rocteach.course.text import decode
 from rocteach.errors import UserError
 from rocteach.questions.bank import QUIZ, RESIT, notebook_questions
 
@@ -117,11 +118,9 @@ def _document(root: Path) -> tomlkit.TOMLDocument:
         return tomlkit.parse(_template())
     if path.stat().st_size > LARGEST:
         raise UserError(f"{path} has over {LARGEST:,} bytes, which is too much for settings.")
+    text = decode(path.read_bytes())
     try:
-        text = storage.read_text(path)
         return tomlkit.parse(text)
-    except UnicodeError:
-        raise UserError(f"{path} is not in UTF-8. Save it again with that encoding.") from None
     except ParseError as error:
         line = "".join(text.splitlines()[error.line - 1 : error.line]).strip()
         raise UserError(

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from rocteach.course.text import decode
 from rocteach.errors import SAFE, UserError
 
 
@@ -78,7 +77,3 @@ def only_run(course: Path) -> Iterator[None]:
                 f"Another `rocteach grade` is running in {course}. Wait for it to finish."
             ) from error
         yield
-
-
-def read_text(path: Path) -> str:
-    return decode(path.read_bytes())

@@ -57,6 +57,9 @@ def _doubts(master: Master, submission: Submission, who: str, value: str) -> lis
         doubts.append(note("other_quiz"))
     if who and (others := {id_ for id_, _ in submission.shown_for} - {questions.plain_id(who)}):
         doubts.append(note("quiz_shown_for_other", shown=sorted(others)[:4], id=who))
+    code = "\n".join(cell.source for cell in submission.cells if cell.is_code)
+    if missing := [test.question for test in master.tests if test.question not in code]:
+        doubts.append(note("quiz_question_missing", questions=missing))
     return doubts
 
 

@@ -52,6 +52,7 @@ def test_the_template_sets_nothing_and_each_of_its_examples_works(tmp_path):
         (EXAMPLE, "utf-8"),
         (EXAMPLE.replace("\n", "\r\n"), "utf-8-sig"),
         (EXAMPLE, "utf-16"),
+        (EXAMPLE, "cp1252"),
         (EXAMPLE.replace("title", "Title").replace("stage2", "Stage 2"), "utf-8"),
         (EXAMPLE.replace('["pt"]', '"PT-br"').replace('"lab",', '"lab", "LAB",'), "utf-8"),
     ],
@@ -93,11 +94,6 @@ def test_it_is_read_however_it_was_saved(tmp_path, text, encoding):
 def test_a_mistake_names_the_key_and_the_choices(tmp_path, text, message):
     with pytest.raises(UserError, match=f"(?s)course.toml.*{message}"):
         load_settings(saved(tmp_path, text))
-
-
-def test_another_encoding_is_named(tmp_path):
-    with pytest.raises(UserError, match="not in UTF-8"):
-        load_settings(saved(tmp_path, EXAMPLE, "cp1252"))
 
 
 def test_saving_changes_the_values_and_keeps_the_comments(tmp_path):

@@ -10,6 +10,7 @@ from rocedu import quiz
 from rocteach import questions
 from rocteach.cli import app
 from rocteach.course import storage
+from rocteach.course.creating import init
 from rocteach.course.folder import Course
 from rocteach.course.master import role_of
 from rocteach.course.settings import save_settings
@@ -229,6 +230,17 @@ def test_the_quiz_asks_about_the_stages_taught_and_can_be_ready(root):
         assert said in work.cells[-1].outputs[0].data["text/plain"]
 
 
+@pytest.mark.slow
+def test_nobody_silently_loses_points_for_questions_added_after_the_quiz_was_handed_out(root):
+    changed(root, lessons=["stage1", "stage2", "quiz"])
+    earlier = filled_in(read(root, "quiz", "release"), "ana")
+    changed(root, lessons=["stage1", "stage2", "stage3", "quiz"])
+    later = filled_in(read(root, "quiz", "release"), "bo")
+    classroom = Classroom(root)
+    download = classroom.hand_in({"ana/x.ipynb": saved(earlier), "bo/x.ipynb": saved(later)})
+    assert outcomes(classroom.grade("quiz", download)) == {"ana": "review 5", "bo": "graded 7"}
+
+
 def test_a_quiz_with_hand_ins_keeps_its_questions_in_every_language(root):
     collect(root, "quiz")
     before = read(root, "quiz")
@@ -280,6 +292,14 @@ def test_a_fault_in_one_master_stops_only_that_assignment(root):
     assert done.exit_code == 1 and "stage1\n  It stays as it is." in done.output
     assert (files(root / "source" / "stage1"), files(root / "release" / "stage1")) == before
     assert read(root, "quiz").cells[0].source == "**T**"
+
+
+def test_init_does_not_hide_that_a_graded_course_has_lost_its_record(root):
+    storage.write(root / "marks" / "stage1-files.csv", b"")
+    shutil.rmtree(root / ".rocteach")
+    with pytest.raises(UserError, match="is missing"):
+        init(root)
+    assert not (root / ".rocteach").exists()
 
 
 def test_it_does_not_run_beside_grading(root):

@@ -11,6 +11,7 @@ from rocteach.course.database import register
 from rocteach.course.folder import Course
 from rocteach.course.settings import SETTINGS, load_settings, write_template
 from rocteach.course.update.changes import Change, Kind, Update
+from rocteach.course.update.originals import original_path
 from rocteach.course.update.planning import Plan, Planner
 from rocteach.errors import UserError
 
@@ -55,7 +56,8 @@ def _keep_copies(course: Course, plans: list[Plan], changes: list[Change]) -> Up
     replaced = {}
     for plan in plans:
         for path in plan.files:
-            if ".rocteach" not in path.parts[-3:-2] and (present := _present(plan, path)):
+            is_ours = path == original_path(course.root, plan.assignment)
+            if not is_ours and (present := _present(plan, path)):
                 replaced[path] = present
         for target in plan.moves.values():
             replaced |= {path: path for path in target.rglob("*") if path.is_file()}
@@ -95,6 +97,11 @@ def _apply(course: Course, plans: list[Plan], with_hand_ins: set[str]) -> None:
                 storage.prune(path.parent, course.folder("release"))
             else:
                 storage.write(path, data)
+    _update_gradebook(course, plans, with_hand_ins)
+
+
+def _update_gradebook(course: Course, plans: list[Plan], with_hand_ins: set[str]) -> None:
+    """List each assignment's cells and points. One that has hand-ins or a due date is kept."""
     failed = {c.assignment for plan in plans for c in plan.changes if c.kind == Kind.FAILED}
     masters = Course(course.root, course.config).masters
     with course.gradebook() as gradebook:

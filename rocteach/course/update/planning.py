@@ -13,8 +13,9 @@ from rocteach.building.quiz import as_resit
 from rocteach.building.releasing import release
 from rocteach.course.database import check_release
 from rocteach.course.folder import Course
-from rocteach.course.master import Master, grade_id_of, load_notebook
+from rocteach.course.master import Master, grade_id_of, load_master, load_notebook
 from rocteach.course.offered import offered_lessons
+from rocteach.course.record import lessons_with_hand_ins
 from rocteach.course.settings import Settings
 from rocteach.course.update import originals, revising
 from rocteach.course.update.changes import Change, Kind
@@ -105,11 +106,12 @@ class Planner:
     def _merge(self, plan: Plan, path: Path, lesson: str, language: str) -> NotebookNode:
         theirs, ours = load_notebook(path), self._installed(lesson, language)
         base = self._original(theirs, lesson, language)
-        revision: Revision | None = revising.revise(base, theirs, ours, self.settings)
-        if revision and lesson in self.with_hand_ins and path != self._aside(plan.assignment):
-            revision = self._within_hand_ins(plan, base, theirs, ours, revision)
-        if revision is None:
-            return theirs
+        revision = revising.revise(base, theirs, ours, self.settings)
+        if lesson in self.with_hand_ins:
+            within = self._within_hand_ins(plan, path, base, ours, revision)
+            if within is None:
+                return theirs
+            revision = within
         if revision.master != theirs:
             plan.files[self._path("source", plan.assignment)] = _as_file(revision.master)
             told = revising.differences(theirs.cells, revision.master.cells)
@@ -119,15 +121,11 @@ class Planner:
         return revision.master
 
     def _within_hand_ins(
-        self,
-        plan: Plan,
-        base: NotebookNode,
-        theirs: NotebookNode,
-        ours: NotebookNode,
-        unhindered: Revision,
+        self, plan: Plan, path: Path, base: NotebookNode, ours: NotebookNode, unhindered: Revision
     ) -> Revision | None:
         """As much of a revision as can change no mark, or None if that is nothing."""
-        master = self.course.masters[plan.assignment]
+        theirs, master = load_notebook(path), load_master(path)
+        assert master
         if master.is_quiz:
             if revising.differences(theirs.cells, unhindered.master.cells):
                 plan.tell(Kind.HELD, "It has hand-ins, so its master stays as it is.")
@@ -251,12 +249,12 @@ class Planner:
 
 def _lessons_with_hand_ins(course: Course) -> set[str]:
     """By our record, by the gradebook, and by what `nbgrader collect` has brought in."""
-    lessons = set()
+    lessons = lessons_with_hand_ins(course.root)
     with course.gradebook() as gradebook:
         graded = {each.name for each in gradebook.assignments if each.num_submissions}
     for name, master in course.masters.items():
-        collected = course.directory.format_path(course.directory.submitted_directory, "*", name)
-        if name in graded or any(course.root.glob(os.path.relpath(collected, course.root))):
+        folder = course.path("submitted", "*", name).parent
+        if name in graded or any(course.root.glob(os.path.relpath(folder, course.root))):
             lessons.add(master.lesson)
     return lessons
 

@@ -98,16 +98,15 @@ def cells_that_marks_rest_on(master: Master, theirs: NotebookNode) -> list[Noteb
     tested = {name for test in master.tests for block in blocks(test.added) for name in block.uses}
     used = needed(tested, [block for _, block in master.code])
     code = {master.notebook.cells[index].source for index, block in master.code if block in used}
-    # A written answer is looked for between its question and the cell below it.
+    # A written answer is looked for between its question and the instructions below it.
     written = [i for i, cell in enumerate(theirs.cells) if grade_id_of(cell) in master.written]
     return [
         cell
         for i, cell in enumerate(theirs.cells)
         if is_graded(cell)
-        or role_of(cell) in ("question", "given")
+        or role_of(cell) in ("question", "instructions", "given")
         or (cell.source in code and role_of(cell) != "setup")
         or i + 1 in written
-        or i - 1 in written
     ]
 
 
