@@ -277,6 +277,28 @@ def test_the_resit_is_their_quiz_with_other_numbers_and_a_lesson_of_its_own(root
     assert story in classroom.feedback("ana", "resit")
 
 
+def test_their_own_exercise_is_released_and_outlasts_an_update(root):
+    entry = (
+        "from rocteach.exercises import THRESHOLDED, Exercise, at\n"
+        "def alarms_at(y, score, t):\n    return at(y, score, t).fp\n"
+        "ALARMS = Exercise(alarms_at, THRESHOLDED, [], ['Count.'])\n"
+    )
+    storage.write(root / "exercises" / "stage1.py", entry.encode())
+    answer = (
+        "def alarms_at(y, score, t):\n    ### BEGIN SOLUTION\n    return 77\n    ### END SOLUTION"
+    )
+    with editing(root, "stage1") as master:
+        master.cells.append(v4.new_code_cell(answer, id="mine"))
+    assert [change.kind for change in update(root).changes] == [Kind.RELEASED]
+    assert points(root, "stage1") == 28
+
+    collect(root, "stage1")
+    as_if_older(root, "stage1", older)
+    assert not update(root).failed and read(root, "stage1").cells[-1].source == answer
+    *_, asked, test = read(root, "stage1", "release").cells
+    assert "77" not in asked.source and "rocedu.check(alarms_at)" in test.source
+
+
 def test_their_own_assignment_of_the_same_name_is_left_alone(root):
     storage.write(root / "source" / "lab" / "week1.ipynb", saved(v4.new_notebook()))
     assert not changed(root, lessons=["stage1", "lab", "quiz"]).changes_files

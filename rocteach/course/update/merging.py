@@ -120,8 +120,9 @@ def _in_order(
 
 def _is_new_and_belongs_above(versions: _Versions) -> bool:
     """Whether we added this cell, and nothing should part it from the answer above it."""
-    is_new = versions.theirs is None and versions.ours is not None
-    return is_new and role_of(versions.ours) in ("test", "instructions")
+    if versions.theirs is not None or versions.ours is None:
+        return False
+    return role_of(versions.ours) in ("test", "instructions")
 
 
 def _ours_with_their_metadata(versions: _Versions) -> NotebookNode | None:
