@@ -141,7 +141,7 @@ class _AnyFormat:
     """What the records of all formats from 2 on have in common."""
 
     format: int
-    lessons: dict[str, dict[str, msgspec.Raw]]
+    lessons: dict[str, dict[str, msgspec.Raw]] = field(default_factory=dict)
 
 
 def stored_format(root: Path) -> int | None:

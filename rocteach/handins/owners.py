@@ -188,7 +188,7 @@ class Owners:
             if people.intersection(found):
                 continue
             others = [p for p in found if p in self._students or _are_apart(p, people)]
-            about = {"file": str(file), "id": text, "senders": labels(senders)}
+            about = {"file": str(file), "id": text, "senders": [file.sender.label]}
             if others:
                 owners = [_name_of(person) for person in others]
                 hand_in.doubts.append(note("anothers_id", owners=owners, **about))

@@ -42,7 +42,7 @@ def test_the_marks_file_and_the_list_of_files(classroom):
         "fay": "review 0",
         "gil": "missing",
     }
-    assert classroom.output("stage1.csv").read_text(encoding="utf-8").splitlines()[:3] == [
+    assert classroom.output("stage1.csv").read_text(encoding="utf-8-sig").splitlines()[:3] == [
         f"student,status,score,max_score,pending,{','.join(WRONG)},notes,name,penalty,written_answer",
         "ana,graded,20,24,1,4,4,4,4,4,,,0,",
         "bo,graded,16,24,1,4,4,4,4,0,,,0,",
@@ -118,7 +118,7 @@ def test_mistakes_on_the_command_line_name_their_cause(classroom):
         (("stage1", handins / "absent"), {}, "Cannot read"),
         (("stage1", classroom.root / "submitted"), {}, "originals must not change"),
         (("stage1", handins), {"give": ["nonsense"]}, "--give nonsense"),
-        (("stage1", handins), {"accept": ["ana"]}, "--accept ana"),
+        (("stage1", handins), {"accept": ["anna"]}, "--accept anna"),
         (("stage1", handins), {"excuse": ["nobody"]}, "--excuse nobody"),
     ]:
         with pytest.raises(UserError, match=cause):
@@ -153,3 +153,12 @@ def test_a_locale_that_cannot_spell_a_name_is_explained(tmp_path):
     done = subprocess.run(command, env=ascii_only, capture_output=True, text=True)
     assert done.returncode == 1
     assert "PYTHONUTF8=1" in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.slow
+def test_output_that_cannot_spell_a_name_still_has_the_whole_summary(classroom):
+    handins = classroom.hand_in({"Łucja/x.ipynb": b"{"})
+    command = [sys.executable, "-m", "rocteach", "grade", "stage1", handins]
+    as_on_windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, cwd=classroom.root, env=as_on_windows, capture_output=True)
+    assert done.returncode == 0 and b"ucja" in done.stdout and b"Feedback zip" in done.stdout

@@ -1,0 +1,84 @@
+"""A course folder that release e89f7a7 made opens whole. format2/make.py says what is in it."""
+
+import json
+import shutil
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from rocteach.commands.term import totals
+from rocteach.course.record import lessons_with_hand_ins
+from tests.classroom import Classroom, outcomes
+from tests.course.test_format1 import in_columns_of
+from tests.reports.pages import text_of
+
+pytestmark = pytest.mark.usefixtures("run_once")
+
+
+@pytest.fixture
+def old(tmp_path):
+    with tarfile.open(Path(__file__).parent / "format2" / "course.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    return Classroom(tmp_path / "course")
+
+
+def page(old, name, assignment):
+    [key] = (result.student.key for result in old.results.results if result.student.name == name)
+    return old.feedback(key, assignment)
+
+
+@pytest.mark.slow
+def test_marks_ticks_comments_rulings_and_penalties_come_through(old):
+    before, record = old.marks("stage1"), (old.root / ".rocteach/record.json").read_bytes()
+    assert lessons_with_hand_ins(old.root) == {"stage1", "stage2", "stage4", "lab"}
+    # These three are also in the lessons whose list was renumbered.
+    joined = ["Ana Silva_101", "João Lima_102", "Cy Young_103"]
+    after = old.grade("stage1")
+    assert all("an earlier version took this student for" in after[n]["notes"] for n in joined[:2])
+    after = old.grade("stage1", accept=joined)
+    assert in_columns_of(before, after) == in_columns_of(before, before)
+    assert (after["João Lima_102"]["penalty"], after["Ana Silva_101"]["penalty"]) == ("9.5", "0")
+    assert "Muito bem." in page(old, "João Lima", "stage1-pt")
+    assert "Say why." in page(old, "Ana Silva", "stage1")
+    assert text_of(page(old, "Ana Silva", "stage1"), ".tick").startswith("✓ Is right. 3 / 3 ✗")
+    assert "fine first thought" not in page(old, "Fay Wu", "stage1")
+    assert (old.root / ".rocteach/format-2/record.json").read_bytes() == record
+    assert json.loads((old.root / ".rocteach/record.json").read_bytes())["format"] == 3
+
+    marks = old.grade("stage1", marks=[old.output("waiting-1.json")])
+    assert outcomes(marks)["Gil Roy_106"] == "graded 23"
+    marks = old.grade("stage1", marks=[old.output("first-1.json")])
+    assert "nothing new" in old.said
+
+    own = old.folder / "stage1" / "Fay Wu_105_assignsubmission_file"
+    shutil.copytree(old.folder / "fay-first", own, dirs_exist_ok=True)
+    assert outcomes(old.grade("stage1", own.parent))["Fay Wu_105"] == "review 20"
+    [first] = next(r.student.rivals for r in old.results.results if r.student.name == "Fay Wu")
+    assert outcomes(old.grade("stage1", give=[f"{first.code}=0074"]))["Fay Wu_105"] == "graded 24"
+    assert "fine first thought" in page(old, "Fay Wu", "stage1")
+
+
+@pytest.mark.slow
+def test_a_comment_that_had_reached_other_partners_leaves_them(old):
+    marks = old.grade("lab")
+    by_name = {row["name"]: row["written_answer"] for row in marks.values()}
+    assert [by_name[name] for name in ("Cy Young", "João Lima", "Fay Wu", "Ed Ito")] == [*"223", ""]
+    assert "Good pair." in page(old, "Fay Wu", "lab")
+    for name in ("Ana Silva", "João Lima", "Cy Young", "Ed Ito"):
+        assert "For Ana and João" not in page(old, name, "lab")
+    assert "For Ana and João" in (old.root / ".rocteach/record.json").read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_people_whom_a_renumbered_list_had_joined_come_apart_under_review(old):
+    totals(old.root)
+    rows = {row["name"]: row for row in old.read("totals.csv")}
+    assert len(rows) == len(old.read("totals.csv")) == 7
+    full = sum(old.course.master("stage4").points.values()) - 4
+    assert [rows[name]["stage4"] for name in ("Ana Silva", "João Lima", "Cy Young")] == [
+        "",
+        f"{full + 2:g}",
+        f"{full + 3:g}",
+    ]
+    assert "stage4: review" in rows["João Lima"]["reason"]

@@ -1,0 +1,11 @@
+import pytest
+
+from tests.term.instructor import Instructor
+from tests.term.small_course import small_course
+
+
+@pytest.fixture
+def room(tmp_path):
+    """An instructor with a small course of their own."""
+    with small_course(tmp_path / "course") as anew:
+        yield Instructor(anew())
