@@ -19,6 +19,7 @@ from rocteach.grading.quiz import marked_quiz
 from rocteach.grading.results import Result
 from rocteach.reports import lesson, markup
 from rocteach.reports.answers import written_answer
+from rocteach.reports.figures import figures
 from rocteach.reports.pages import render
 
 _marked_quiz = lru_cache(maxsize=1)(marked_quiz)  # Once for all of a page's questions.
@@ -76,7 +77,7 @@ def _contents(result: Result, blind: bool, team: Sequence[Student]) -> dict[str,
         ),
         "remarks": _remarks(result),
         "sections": [_section(result, name) for name in master.points if name in result.grades],
-        "figures": lesson.figures(master),
+        "figures": figures(master),
         "words": {
             "feedback": _("Feedback"),
             "code": _("Your code"),
@@ -85,6 +86,7 @@ def _contents(result: Result, blind: bool, team: Sequence[Student]) -> dict[str,
             "solution": _("Worked solution"),
             "comment": _("Your instructor's comment"),
             "figures": _("Figures from the lesson"),
+            "scroll": _("Scroll sideways to see the whole figure."),
         },
     }
 

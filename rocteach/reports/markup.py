@@ -24,7 +24,8 @@ LONGEST_FORMATTED = 50_000  # Longer text is shown as typed, since formatting it
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp);base64,[A-Za-z0-9+/=\s]+")
 # Not href, style or the sizes, with which a formula could link out or cover the page.
 _MATH_ATTRIBUTES = ("display", "mathvariant", "stretchy", "fence", "accent", "linethickness")
-_FORMATTER = HtmlFormatter(style="friendly", nobackground=True)
+# Every colour of this style has a contrast of at least 4.5 to 1 on the pages' grey.
+_FORMATTER = HtmlFormatter(style="xcode", nobackground=True)
 CODE_COLOURS = Markup(_FORMATTER.get_style_defs(".highlight"))
 
 

@@ -6,7 +6,9 @@ import re
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from matplotlib.colors import to_rgb
 
+from rocedu.style import WASH
 from rocteach import questions
 from rocteach.course.folder import Course
 from rocteach.course.grades import Grade, Tick
@@ -16,6 +18,8 @@ from rocteach.grading.results import Result, Status
 from rocteach.questions.key import shown
 from rocteach.questions.marking import solved
 from rocteach.reports.feedback import feedback_notebook, feedback_page
+from rocteach.reports.figures import figures
+from rocteach.reports.markup import CODE_COLOURS
 from rocteach.samples import WRONG, hand_in
 from tests.classroom import graded_cell
 from tests.reports.pages import scrolls_sideways, text_of
@@ -159,3 +163,39 @@ def test_a_quiz_gives_each_question_its_mistake_and_its_working(classroom, visit
     verdict, mistake = page.locator(f"#test_{second} .reasons p").all_inner_texts()
     assert shown(keys[second].right) in verdict
     assert (keys[second].mistakes[0].name.lower() in mistake.lower()) == (edition == "quiz")
+
+
+def test_code_has_enough_contrast():
+    def luminance(colour):
+        shares = [
+            share / 12.92 if share <= 0.04045 else ((share + 0.055) / 1.055) ** 2.4
+            for share in to_rgb(colour)
+        ]
+        return 0.2126 * shares[0] + 0.7152 * shares[1] + 0.0722 * shares[2]
+
+    colours = re.findall(r"\.highlight \.\w+ \{ color: (#\w+)", CODE_COLOURS)
+    assert len(colours) > 20
+    assert min((luminance(WASH) + 0.05) / (luminance(colour) + 0.05) for colour in colours) >= 4.5
+
+
+@pytest.mark.slow
+def test_on_a_phone_a_wide_figure_scrolls_and_stays_legible(result, visit, tmp_path):
+    (tmp_path / "page.html").write_bytes(feedback_page(result(RIGHT)))
+    page = visit(tmp_path / "page.html", width=390)
+    assert not scrolls_sideways(page)
+    widths = [image.bounding_box()["width"] for image in page.locator("figure img").all()]
+    assert max(widths) > 550
+    assert page.locator(".scroll:visible").count() == sum(width > 400 for width in widths)
+
+
+@pytest.mark.slow
+def test_the_figures_are_those_of_the_courses_own_edition(classroom, result):
+    with classroom.editing("stage1") as (master, _cells):
+        drawing = "import matplotlib.pyplot as plt\nplt.plot([1, 2]);"
+        master.cells += [
+            nbformat.v4.new_markdown_cell("## Our own"),
+            nbformat.v4.new_code_cell(drawing),
+        ]
+    *ours, own = figures(Course.open(classroom.root).master("stage1"))
+    assert own.caption == "Our own"
+    assert len(ours) == len(figures(result().master)) > 0
