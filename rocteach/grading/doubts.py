@@ -11,6 +11,7 @@ from rocteach.course.notes import Note, note
 from rocteach.grading.trials import Trial
 from rocteach.handins.submission import Submission
 from rocteach.running.environment import COLAB_VERSION
+from rocteach.running.imports import is_usually_imported
 from rocteach.running.limits import Stop
 from rocteach.running.notebook import Failure
 from rocteach.running.steps import Step
@@ -19,7 +20,7 @@ _IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError"}
 # What a file, the network or a keyboard that only the student had would lead to.
 _OUTSIDE_ERRORS = {
     *("OSError", "FileNotFoundError", "PermissionError", "ConnectionError", "URLError"),
-    *("gaierror", "EOFError", "CalledProcessError", "UsageError"),
+    *("gaierror", "EOFError", "CalledProcessError", "UsageError", "AccessDenied", "NoSuchProcess"),
 }
 
 
@@ -50,11 +51,15 @@ class Circumstances:
 
     def doubts(self, title: str, names: list[str], trials: list[Trial]) -> Iterator[Note]:
         """For one part of a test that lost points in each of these trials."""
+        unmade = {name for step in self.failures for name in step.binds}
         for trial in trials:
             if trial.stop is Stop.CLOCK:
                 yield note("very_slow", exercise=title)
             if trial.fault:
                 yield note("trial_failed", exercise=title, error=_short(trial.fault))
+            for name in sorted(_missing(trial) - unmade):
+                if is_usually_imported(name):
+                    yield note("import_missing", exercise=title, name=name)
             if trial.imperfect:
                 yield note("object_not_copied", exercise=title)
             for kind, message in trial.errors.items():
@@ -80,6 +85,8 @@ class Circumstances:
         elif kinds & _IMPORT_ERRORS:
             if "rocteach" not in message:
                 yield note("import_failed", exercise=title, error=error)
+        elif "can't start new thread" in message or "BlockingIOError" in kinds:
+            yield note("too_many_threads", exercise=title)
         elif kinds & _OUTSIDE_ERRORS:
             yield note("needs_outside", exercise=title, error=error)
         elif not self.students_python and not kinds & {"NotImplementedError", "CheckFailed"}:
