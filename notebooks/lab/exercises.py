@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from random import Random
 from typing import Any
 
@@ -109,10 +110,10 @@ POSITIVE_SCORES = Exercise(
     [
         Mistake(
             N_("predict for scores"),
-            N_("These are decisions, so the order within a class is lost. What came before them?"),
+            N_("These are decisions, 0 or 1, so the ranking is lost. Which method gives scores?"),
         )(lambda model, X: [p > 0.5 for p in _chances(model, X)]),
         Mistake(
-            N_("column 0"), N_("The order is upside down. Which class does each column belong to?")
+            N_("column 0"), N_("The ranking is reversed. Which class does each column belong to?")
         )(_ranking_by(lambda p: -p)),
         Mistake(
             N_("both columns"), N_("You return two numbers per row. Which of them is the score?")
@@ -123,11 +124,11 @@ POSITIVE_SCORES = Exercise(
         )(lambda model, X: Pattern("shaped as", (2,))),
         Mistake(
             N_("confidence for score"),
-            N_("You take the larger probability. What does a surely negative row get then?"),
+            N_("You take the larger probability. What score does a clear negative get then?"),
         )(_ranking_by(lambda p: max(p, 1 - p))),
         Mistake(
             N_("decision_function only"),
-            N_("Not every model has `decision_function`. Which method is this one sure to have?"),
+            N_("Not every model has `decision_function`. Which method gives probabilities?"),
         )(lambda model, X: CRASH if model is _NEIGHBOURS else positive_scores(model, X)),
         Mistake(
             N_("scores sorted"), N_("The scores are sorted. Which row does each belong to now?")
@@ -187,6 +188,11 @@ def _corners_only(y: Labels, score: Scores) -> list[Tally]:
     return [rows[i] for i in sweeping.corners_only(rows)]
 
 
+def _never_flagging_everybody(y: Labels, score: Scores, target: float) -> object:
+    enough = _reaching(table(y, score)[:-1], target)
+    return enough[0].fp if enough else any_of([CRASH, Pattern("nothing"), math.inf])
+
+
 def _counting_at(threshold: Implementation, strict: bool) -> Implementation:
     def false_alarms(y: Labels, score: Scores, target: float) -> int:
         t = threshold(y, score, target)
@@ -200,16 +206,23 @@ def _interpolated(y: Labels, score: Scores, target: float) -> float:
     return float(np.interp(target, [0, *(c.tpr for c in rows)], [0, *(c.fp for c in rows)]))
 
 
+def _between_rows(y: Labels, score: Scores, target: float) -> float:
+    """The FPR on the line from the last point that falls short to the first that does not."""
+    rows = [at(y, score, math.inf), *table(y, score)]
+    short, enough = next(pair for pair in pairwise(rows) if pair[1].tpr >= target)
+    return float(np.interp(target, [short.tpr, enough.tpr], [short.fpr, enough.fpr]))
+
+
 def _reporting(measure: Callable[[Tally], float]) -> Implementation:
     return lambda rows, *args: OneOf([measure(counts) for _t, counts in rows])
 
 
 _DROPPED = Mistake(
     N_("thresholds dropped"),
-    N_("A threshold was skipped. What does `roc_curve` leave out unless it is told not to?"),
+    N_("A threshold was skipped. What does `roc_curve` leave out by default?"),
 )
 _RATES_FOR_COUNTS = Mistake(
-    N_("rates for counts"), N_("This is a share. How many false alarms does it stand for?")
+    N_("rates for counts"), N_("This is a rate, not a count. How many false alarms are there?")
 )
 _ALL_ALARMS = Mistake(
     N_("all alarms counted"), N_("You count everyone who is flagged. Which alarms are false?")
@@ -260,7 +273,7 @@ FALSE_ALARMS_AT_RECALL = Exercise(
         ),
         Mistake(
             N_("the index returned"),
-            N_("This is the place of the right threshold in a list. How many false alarms is it?"),
+            N_("This is the index of the right threshold. How many false alarms does it give?"),
         )(lambda y, score, target: sum(row.tpr < target for row in table(y, score))),
         _RATES_FOR_COUNTS(_at_first(lambda c: c.fpr), _at_first(lambda c: 1 - c.precision)),
         _ALL_ALARMS(_at_first(lambda c: c.tp + c.fp), _at_first(lambda c: c.tp + c.fp - 1)),
@@ -273,11 +286,16 @@ FALSE_ALARMS_AT_RECALL = Exercise(
             _at_best(lambda c, target: c.precision if c.tpr >= target else BARRED),
         ),
         _DROPPED(_from(_corners_only)),
+        curves.LAST_MISSED(_never_flagging_everybody),
         A_QUANTILE(*(_counting_at(way, strict) for way in QUANTILES for strict in (False, True))),
         Mistake(
             N_("a point between two thresholds"),
             N_("You interpolate along the curve. Can a threshold flag part of a case?"),
-        )(_interpolated, lambda y, score, target: _interpolated(y, score, target) / y.count(0)),
+        )(
+            _interpolated,
+            _between_rows,
+            lambda y, score, target: _interpolated(y, score, target) / y.count(0),
+        ),
         common.ASSUMES_SORTED(
             _from(lambda y, score: walk(y)),
             _from(lambda y, score: [at(y, score, t) for t in score]),
@@ -288,7 +306,7 @@ FALSE_ALARMS_AT_RECALL = Exercise(
         common.merging(false_alarms_at_recall),
     ],
     [
-        N_("As the threshold falls, neither recall nor the number of false alarms ever goes down."),
+        N_("A lower threshold never gives less recall, or fewer false alarms."),
         N_("So find the highest threshold whose recall is enough, and count there."),
     ],
     rule=WITH_SKLEARN,

@@ -33,7 +33,7 @@ def _ordered(*order: int) -> Implementation:
 
 _MISCOUNTED = Mistake(
     N_("a score equal to t miscounted"),
-    N_("The counts do not add up. Does a score equal to `t` fall on exactly one side?"),
+    N_("The counts have the wrong total. Is a score equal to `t` counted once?"),
 )
 
 
@@ -68,7 +68,7 @@ CONFUSION_COUNTS = Exercise(
         ),
         Mistake(
             N_("one count takes the wrong patients"),
-            N_("Three counts are right. Does the fourth ask about both the label and the flag?"),
+            N_("Three counts are right. Does the fourth test both the label and the flag?"),
             broad=True,
         )(*(_with_a_count_of(place, group) for place in range(4) for group in common.groups())),
         Mistake(
@@ -87,7 +87,7 @@ CONFUSION_COUNTS = Exercise(
         ),
         Mistake(
             N_("a matrix for four counts"),
-            N_("You return a table of two rows. Can you return its four numbers one by one?"),
+            N_("You return a table of two rows. Can you return four separate numbers?"),
             sign="matrix",
         )(
             measuring(lambda c: [[c.tn, c.fp], [c.fn, c.tp]]),
@@ -103,7 +103,7 @@ CONFUSION_COUNTS = Exercise(
         ),
         Mistake(
             common.FIXED_COUNT.name,
-            N_("You subtract from a number that fits one data set only. What does `y` say?"),
+            N_("You subtract from a number that fits one data set only. Can you use `y`?"),
             frozen=True,
         )(
             measuring(lambda c: [c.tp, c.fp, 10 - c.tp, 10 - c.fp]),
@@ -112,7 +112,7 @@ CONFUSION_COUNTS = Exercise(
     ],
     [
         FLAG_FIRST,
-        N_("Two questions, sick or not and flagged or not, sort the patients into four groups."),
+        N_("Each patient is sick or not, and flagged or not. That makes four groups."),
         N_("In NumPy, `&` joins two arrays of True and False, and a sum counts the True ones."),
     ],
     Form((4,), N_("The function should return four numbers: `tp, fp, fn, tn`.")),
@@ -121,7 +121,8 @@ CONFUSION_COUNTS = Exercise(
 
 
 def accuracy_at(y: Labels, score: Scores, t: float) -> float:
-    return at(y, score, t).accuracy
+    tp, fp, fn, tn = at(y, score, t)
+    return (tp + tn) / (tp + fp + fn + tn)
 
 
 ACCURACY_AT = Exercise(
@@ -155,7 +156,7 @@ ACCURACY_AT = Exercise(
         )(measuring(lambda c: 1 - c.accuracy)),
         Mistake(
             N_("true negatives left out"),
-            N_("You count only the sick who are flagged. Is clearing a healthy patient right too?"),
+            N_("You count only the true positives. Is a true negative a right decision too?"),
         )(
             measuring(lambda c: c.tp / c.n),
             measuring(lambda c: c.tpr),
@@ -185,7 +186,8 @@ _LABELS_UNUSED = Mistake(
 
 
 def true_positive_rate(y: Labels, score: Scores, t: float) -> float:
-    return at(y, score, t).tpr
+    tp, _fp, fn, _tn = at(y, score, t)
+    return tp / (tp + fn)
 
 
 TRUE_POSITIVE_RATE = Exercise(
@@ -217,20 +219,22 @@ TRUE_POSITIVE_RATE = Exercise(
         )(measuring(lambda c: 1 - c.tpr)),
         Mistake(
             N_("the wrong denominator"),
-            N_("The count on top is right. Which two counts make up all of the sick?"),
+            N_("Which two counts make up all of the sick? Do you divide by their sum?"),
             broad=True,
         )(*common.over_any_group(lambda c: c.tp)),
     ],
     [
-        N_("The healthy patients play no part in this rate."),
+        N_("This rate does not use the healthy patients."),
         N_("Count the sick patients, then count how many of them are flagged."),
     ],
     misreadings=MISREAD_THRESHOLD,
+    combinations=[common.any_share(lambda c: c.tp, lambda c: c.tp + c.fn)],
 )
 
 
 def false_positive_rate(y: Labels, score: Scores, t: float) -> float:
-    return at(y, score, t).fpr
+    _tp, fp, _fn, tn = at(y, score, t)
+    return fp / (fp + tn)
 
 
 FALSE_POSITIVE_RATE = Exercise(
@@ -263,15 +267,16 @@ FALSE_POSITIVE_RATE = Exercise(
         )(measuring(lambda c: c.fn / (c.fn + c.tn))),
         Mistake(
             N_("the wrong denominator"),
-            N_("The count on top is right. Which two counts make up all of the healthy?"),
+            N_("Which two counts make up all of the healthy? Do you divide by their sum?"),
             broad=True,
         )(*common.over_any_group(lambda c: c.fp)),
     ],
     [
-        N_("The sick patients play no part in this rate."),
+        N_("This rate does not use the sick patients."),
         N_("Count the healthy patients, then count how many of them are flagged."),
     ],
     misreadings=MISREAD_THRESHOLD,
+    combinations=[common.any_share(lambda c: c.fp, lambda c: c.fp + c.tn)],
 )
 
 
@@ -324,7 +329,7 @@ _ROC_STEPS = Steps(
         common.SPECIFICITY(curves.plotting(lambda c: (1 - c.fpr, c.tpr))),
         Mistake(
             N_("the wrong denominator"),
-            N_("The counts on top are right. Of which class is each rate a share?"),
+            N_("You divide a count by the wrong group. Of which class is each rate a share?"),
         )(curves.plotting(lambda c: (c.fp / (c.tp + c.fn), c.tp / (c.fp + c.tn)))),
     ],
     [
@@ -344,7 +349,7 @@ ROC_POINTS = Exercise(
         *curves.tracing(_roc, corners=[]),
         Mistake(
             N_("thresholds dropped"),
-            N_("Points along a straight stretch are missing. Does every distinct score give one?"),
+            N_("Points on a straight part are missing. Does every distinct score give one?"),
         )(then(table, lambda rows: _roc([rows[i] for i in corners_only(rows)]))),
         common.STRICT(reading(_roc, curves.strict_table)),
         curves.NO_ORIGIN(reading(_without_origin, table)),
@@ -367,7 +372,7 @@ ROC_POINTS = Exercise(
         ),
     ],
     [
-        N_("Each point is the pair of rates at one threshold. Which thresholds are worth trying?"),
+        N_("Each point is the pair of rates at one threshold. Which thresholds do you need?"),
         N_("Loop over the distinct scores, highest first, and find both rates at each one."),
         N_("Start both lists with the point that flags nobody, then add one point per threshold."),
     ],
@@ -376,5 +381,8 @@ ROC_POINTS = Exercise(
         N_("The function should return two lists or arrays of one length: `fpr, tpr`."),
         (N_("False positive rate"), N_("True positive rate")),
     ),
-    combinations=[_ROC_STEPS],
+    combinations=[
+        _ROC_STEPS,
+        curves.misplotting([("fp", "fp tn"), ("tp", "tp fn")], starts=[(0, 0)]),
+    ],
 )

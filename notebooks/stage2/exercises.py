@@ -11,14 +11,14 @@ from rocteach.exercises import common, curves, naive, sweeping
 from rocteach.exercises.common import in_any_tie_order, then
 from rocteach.exercises.model import ByAspect, Cases, Exercise, Implementation, Mistake
 from rocteach.exercises.naive import auc_in_order, tie_orders, trapezoid
-from rocteach.exercises.patients import RANKINGS, Labels, Scores, sample, samples, tied
+from rocteach.exercises.patients import RANKINGS, Labels, Scores, sample, samples
 from rocteach.exercises.steps import OneOf, Step, Steps, unchanged
 
 Rates = list[float]
 
 
 def auc_area(fpr: Rates, tpr: Rates) -> float:
-    return trapezoid(fpr, tpr)
+    return sum((fpr[i] - fpr[i - 1]) * (tpr[i] + tpr[i - 1]) / 2 for i in range(1, len(fpr)))
 
 
 def _curve(y: Labels, score: Scores) -> tuple[Rates, ...]:
@@ -27,14 +27,7 @@ def _curve(y: Labels, score: Scores) -> tuple[Rates, ...]:
 
 
 def _curves(rng: Random) -> ByAspect:
-    """Each aspect has a long curve with upright steps.
-
-    Whether `argsort` keeps the points of a short step in order depends on the processor. On a
-    long curve no processor does, so such an answer gets the same mark everywhere.
-    """
     patients = samples(rng, large=lambda rng: sample(rng, 200, 400))
-    patients["ties"].append(tied(rng, 200, 100, levels=250))
-    patients["edges"].append(sample(rng, 200, 100, shift=-0.4))
     return {aspect: [_curve(*case) for case in group] for aspect, group in patients.items()}
 
 
@@ -59,6 +52,16 @@ _RECTANGLES = Mistake(
     N_("rectangles across a tie"),
     N_("Where the curve slopes, you measure a rectangle. What shape lies under a slope?"),
 )
+_FROM_THE_DIAGONAL = Mistake(
+    N_("the area from the diagonal"),
+    N_("You measure between the curve and the diagonal. How far down does the area reach?"),
+)
+# The shoelace formula without its last corner, and the Gini coefficient.
+_DIAGONAL_CHANGES: list[Callable[[float], float]] = [
+    lambda area: 0.5 - area,
+    lambda area: abs(area - 0.5),
+    lambda area: 2 * area - 1,
+]
 _OFF_BY_ONE = Mistake(
     N_("an index off by one"),
     N_("A strip is missing or extra. How many strips lie between n points?"),
@@ -95,6 +98,7 @@ AUC_AREA = Exercise(
     [
         _RECTANGLES(_rectangles, lambda fpr, tpr: _rectangles(fpr, tpr[1:])),
         common.NEGATIVE_AREA(then(auc_area, lambda a: -a)),
+        _FROM_THE_DIAGONAL(*(then(auc_area, change) for change in _DIAGONAL_CHANGES)),
         common.OVERWRITING(
             lambda fpr, tpr: trapezoid(fpr[-2:], tpr[-2:]),
         ),
@@ -126,22 +130,22 @@ AUC_AREA = Exercise(
         ),
         Mistake(
             N_("heights added, not averaged"),
-            N_("The area is twice too large. How tall is a strip whose two sides differ?"),
+            N_("The area is twice the right one. What is the mean height of a strip?"),
         )(then(auc_area, lambda a: 2 * a)),
         _OFF_BY_ONE(*(then(way, lambda curve: trapezoid(*curve)) for way in _WRONG_POINTS)),
         Mistake(
             N_("points with equal FPR merged"),
-            N_("You keep one point per FPR. What happens to a step that goes straight up?"),
+            N_("You keep one point per FPR. What happens to a vertical step?"),
         )(_one_per_fpr(min), _one_per_fpr(max)),
         Mistake(
             N_("points sorted by one rate only"),
-            N_("A sort can swap points that have the same FPR. Are they not already in order?"),
+            N_("A sort can swap points with the same FPR. Do you need to sort them at all?"),
             sign="unstable sort",
         ),
         *common.presentation(auc_area),
     ],
     [
-        N_("Cut the area into upright strips, one between each point and the next."),
+        N_("Cut the area into vertical strips, one between each point and the next."),
         N_("A strip is a trapezoid. How wide is it, and how tall on average?"),
     ],
     misreadings=[
@@ -175,7 +179,7 @@ _DIVISORS = [
     ),
     Mistake(
         N_("the wrong number of pairs"),
-        N_("The count on top is right. In how many ways can you pick one sick and one healthy?"),
+        N_("The numerator is right. In how many ways can you pick one sick and one healthy?"),
     )(
         _wins_over(lambda p, n: p + n),
         _wins_over(lambda p, n: p * p),
@@ -183,15 +187,13 @@ _DIVISORS = [
         _wins_over(lambda p, n: p * (p + n)),
         _wins_over(lambda p, n: (p + n) ** 2 / 4),
     ),
-    Mistake(common.COUNTS_FOR_RATES.name, N_("This is a number of pairs. Out of how many?"))(
+    Mistake(common.COUNTS_FOR_RATES.name, N_("This is a count of pairs. What is the total?"))(
         _wins_over(lambda p, n: 1)
     ),
     common.FIXED_COUNT(_wins_over(lambda p, n: 100)),
     replace(
         common.NO_BRACKETS,
-        question=N_(
-            "`a / b * c` divides by `b`, then multiplies by `c`. What belongs in brackets?"
-        ),
+        question=N_("`a / b * c` divides by `b`, then multiplies by `c`. Where do you need `( )`?"),
     )(_wins_over(lambda p, n: p / n), _wins_over(lambda p, n: n / p)),
 ]
 
@@ -210,6 +212,7 @@ _FINISHING: Step = [unchanged, common.FOLDED(lambda a, *args: max(a, 1 - a))]
 _AUC_MISTAKES = [
     *common.ranking(lambda auc: auc),
     *_DIVISORS,
+    _FROM_THE_DIAGONAL(then(naive.auc, lambda area: 2 * area - 1)),
     common.GRID,
     common.ASSUMES_SORTED(lambda y, score: auc_in_order(y), lambda y, score: auc_in_order(y[::-1])),
     common.LABELS_UNSORTED(
@@ -254,11 +257,11 @@ _RANDOM = Mistake(
     sign="random",
 )
 _TIED_PAIRS_LEFT_OUT = Mistake(
-    N_("tied pairs left out"), N_("You skip pairs with equal scores. What is a draw worth?")
+    N_("tied pairs left out"), N_("You skip pairs with equal scores. What does a tie count?")
 )
 _ONE_PAIR_EACH = Mistake(
     N_("each patient in one pair only"),
-    N_("You pair the first with the first, and so on. Whom else must each one meet?"),
+    N_("You pair the first with the first, and so on. Which pairs are missing?"),
 )
 Pairs = list[tuple[float, float]]
 
@@ -318,7 +321,7 @@ _BY_PAIRS = Steps(
         common.OVERWRITING(_of_the_last(1), _of_the_last(0)),
         Mistake(
             N_("pairs in one order only"),
-            N_("A pair counts only if its rows come in a certain order. Who else must meet?"),
+            N_("A pair counts only if its rows come in one order. Which pairs are missing?"),
         )(_pairing(lambda i, j: i < j), _pairing(lambda i, j: i > j)),
         common.BACKWARDS(
             lambda y, score: [(b, a) for a, b in _pairing(lambda i, j: True)(y, score)]
@@ -355,7 +358,7 @@ AUC_PAIRS = Exercise(
     ],
     [
         N_("Split the scores in two: those of the sick and those of the healthy."),
-        N_("Every sick patient meets every healthy one. A pair is won, drawn or lost."),
+        N_("Pair each sick patient with each healthy one. A pair is won, tied or lost."),
     ],
     combinations=[_BY_PAIRS, _BY_DRAWING, _as_an_area(sweeping.TIE_SPLIT)],
 )
@@ -410,7 +413,7 @@ _BY_RANKS = Steps(
         unchanged,
         Mistake(
             N_("ranks off by one"),
-            N_("Your ranks and your formula count from different places. Is the lowest 0 or 1?"),
+            N_("Your ranks and your formula start at different numbers. Is the lowest 0 or 1?"),
         )(*map(_ranks_off_by, (-1, 1))),
         Mistake(
             N_("ranks off by a half"),
@@ -418,7 +421,7 @@ _BY_RANKS = Steps(
         )(*map(_ranks_off_by, (-0.5, 0.5))),
         Mistake(
             N_("the sick counted against each other"),
-            N_("A rank also counts the sick patients below. How much of the sum is due to them?"),
+            N_("A rank also counts the sick patients below. How much of the sum is theirs?"),
         )(
             _offset(lambda p, n: (p + 1) / 2 / n),
             _offset(lambda p, n: (p * (p + 1) - n * (n + 1)) / 2 / (p * n)),
@@ -440,7 +443,7 @@ AUC_RANKS = Exercise(
     ],
     [
         N_("The formula needs only the sick patients' ranks. Begin by sorting all the scores."),
-        N_("A rank is the mean of the first and the last place at which that score stands."),
+        N_("A rank is the mean of the first and the last place of that score."),
         N_(
             "On sorted scores, `np.searchsorted` counts those below a value: add 1 for the first "
             'place. With `side="right"` it gives the last place. It takes many values at once.'

@@ -54,7 +54,7 @@ PRECISION_AT = Exercise(
         ),
         Mistake(
             N_("the wrong denominator"),
-            N_("The true alarms are right. Of which people is precision a share?"),
+            N_("You divide by the wrong group. Of which people is precision a share?"),
             broad=True,
         )(*common.over_any_group(lambda c: c.tp)),
         *common.presentation(measuring(lambda c: c.precision)),
@@ -67,23 +67,24 @@ PRECISION_AT = Exercise(
         common.FIXED_COUNT(_of_the_flagged(lambda c: c.tp / 10)),
         Mistake(
             N_("a crash when nobody is flagged"),
-            N_("Nobody reaches this threshold. What does the exercise ask for in that case?"),
+            N_("Nobody is flagged here. What does the exercise ask for in that case?"),
         )(_precision_or(CRASH)),
         Mistake(
             N_("0 when nobody is flagged"),
-            N_("With no alarms there is no share to take. Which value says 'not defined'?"),
+            N_("Nobody is flagged, so precision is 0 / 0. Which value says 'not defined'?"),
         )(_precision_or(0)),
         Mistake(
             N_("no NaN when nobody is flagged"),
-            N_("With no alarms there is no share to take. Which value says 'not defined'?"),
+            N_("Nobody is flagged, so precision is 0 / 0. Which value says 'not defined'?"),
         )(*map(_precision_or, (1, Pattern("nothing"), Pattern("other")))),
         common.NAN_WITHOUT_TRUE_ALARMS(measuring(lambda c: c.precision if c.tp else math.nan)),
     ],
     [
         N_("Look only at the flagged patients."),
-        N_("Before you divide, deal with the case where there are none. NumPy has a name for NaN."),
+        N_("Before you divide, test whether anybody is flagged. NumPy has a name for NaN."),
     ],
     misreadings=common.MISREAD_THRESHOLD,
+    combinations=[common.any_share(lambda c: c.tp, lambda c: c.tp + c.fp)],
 )
 
 
@@ -193,7 +194,10 @@ PR_POINTS = Exercise(
         N_("The function should return two lists or arrays of one length: `recall, precision`."),
         (N_("Recall"), N_("Precision")),
     ),
-    combinations=[_PR_STEPS],
+    combinations=[
+        _PR_STEPS,
+        curves.misplotting([("tp", "tp fn"), ("tp", "tp fp")], starts=[(0, 1), (0, 0)]),
+    ],
 )
 
 
@@ -267,15 +271,15 @@ _TRAPEZOID = Mistake(
 )
 _MEAN = Mistake(
     N_("the mean over all thresholds"),
-    N_("Every threshold has the same weight. What should one that finds nobody new weigh?"),
+    N_("Every threshold has the same weight. What if one adds no recall?"),
 )
 _OFF_BY_ONE = Mistake(
     N_("an index off by one"),
-    N_("Rises and precisions are out of step. Which precision goes with the first rise?"),
+    N_("Each rise is multiplied by the wrong precision. Which goes with the first rise?"),
 )
 _ENVELOPE = Mistake(
     N_("the interpolated envelope"),
-    N_("You smooth the saw teeth away. What precision does each threshold really have?"),
+    N_("You smooth the zigzag (interpolation). What is each threshold's own precision?"),
 )
 _AP_STEPS = Steps(
     *curves.sweep_for_an_area(sweeping.TIE_SPLIT),
@@ -363,15 +367,14 @@ AVERAGE_PRECISION = Exercise(
     ],
     [
         N_("Start from the points of the precision-recall curve, one per distinct score."),
-        N_("Weigh each point's precision by the recall that it adds. Recall starts from 0."),
+        N_("Multiply each point's precision by the recall that it adds. Recall starts at 0."),
     ],
     combinations=[_AP_STEPS],
 )
 
 
 def precision_from_rates(tpr: float, fpr: float, prevalence: float) -> float:
-    true_alarms, false_alarms = tpr * prevalence, fpr * (1 - prevalence)
-    return true_alarms / (true_alarms + false_alarms)
+    return tpr * prevalence / (tpr * prevalence + fpr * (1 - prevalence))
 
 
 def _rates(rng: Random) -> ByAspect:
@@ -435,7 +438,7 @@ PRECISION_FROM_RATES = Exercise(
         )(lambda tpr, fpr, p: precision_from_rates(tpr, fpr, 1 - p)),
         Mistake(
             N_("the wrong denominator"),
-            N_("The true alarms are right. Of which people is precision a share?"),
+            N_("You divide by the wrong group. Of which people is precision a share?"),
         )(lambda tpr, fpr, p: tpr * p, lambda tpr, fpr, p: tpr * p / (fpr * (1 - p))),
         RECALL_FOR_PRECISION(lambda tpr, fpr, p: tpr),
         FALSE_ALARM_SHARE(then(precision_from_rates, lambda share: 1 - share)),

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 
 from rocedu.checking.patterns import CRASH, Pattern
@@ -34,19 +35,23 @@ from rocteach.exercises.steps import Steps, unchanged
 from rocteach.exercises.sweeping import Table, midpoints
 from rocteach.exercises.targets import CHOICES, COSTS, RECALLS
 
-CANDIDATES = N_("Only the scores themselves are worth trying as thresholds. Try each one.")
-KEEP_THE_BEST = N_("Keep track of the best value so far, and of the threshold that gave it.")
+CANDIDATES = N_("The only thresholds that you need are the scores. Try each one.")
+KEEP_THE_BEST = N_("Store the best value so far, and the threshold that gave it.")
 
 OTHER_CRITERION = Mistake(
     N_("another criterion"),
     N_("This threshold is the best by a different measure. How does the lesson define this one?"),
 )
+_QUANTILE = replace(
+    A_QUANTILE,
+    question=N_("A quantile does not look for the best threshold. Can you try them all?"),
+)
 COSTS_SWAPPED = Mistake(
-    N_("costs swapped"), N_("Which error does `cost_fp` pay for: a false alarm, or a missed case?")
+    N_("costs swapped"), N_("Which error costs `cost_fp`: a false alarm, or a missed case?")
 )
 FIXED_COSTS = Mistake(
     N_("fixed costs"),
-    N_("The result does not follow the costs that are passed in. Do you use both of them?"),
+    N_("The result does not change with the costs. Do you use both arguments?"),
     frozen=True,
 )
 
@@ -75,7 +80,7 @@ def _where_f1_is_undefined(result: Callable[[Scores, Scores], Pattern]) -> Imple
 
 _F1_IS_NAN = Mistake(
     N_("argmax landing on NaN"),
-    N_("F1 comes out as 0 / 0 at some threshold, and NaN wins. What should F1 be there?"),
+    N_("F1 is 0 / 0 at some threshold, and argmax picks that NaN. What should F1 be?"),
 )
 _F1_CRASHES = Mistake(
     N_("a division by zero"),
@@ -107,6 +112,9 @@ _F1_STEPS = Steps(
             best_by(_youden),
             best_by(lambda c: c.accuracy),
             best_by(lambda c: _precision(c) + c.tpr),
+            best_by(lambda c: 5 * c.tp / (5 * c.tp + c.fp + 4 * c.fn)),
+            best_by(lambda c: 5 * c.tp / (5 * c.tp + 4 * c.fp + c.fn)),
+            best_by(lambda c: _f1(c) + _f1(Tally(c.tn, c.fn, c.fp, c.tp))),
             best_by(lambda c: _precision(c) * c.tpr),
             best_by(lambda c: -abs(_precision(c) - c.tpr) if c.tp else BARRED),
         ),
@@ -119,6 +127,7 @@ BEST_F1_THRESHOLD = Exercise(
     CHOICES,
     [
         *Search(_f1, extra=()).mistakes(_f1),
+        _QUANTILE,
         _F1_IS_NAN(_where_f1_is_undefined(like), lambda y, score: like(score, [math.inf])),
         _F1_CRASHES(_where_f1_is_undefined(lambda score, undefined: CRASH)),
         OTHER_CRITERION(
@@ -159,11 +168,12 @@ _YOUDEN_STEPS = Steps(
         common.SPECIFICITY(best_by(lambda c: c.tpr + c.fpr)),
         Mistake(
             N_("the sign of J ignored"),
-            N_("A point far below the diagonal wins. Is that threshold a good one?"),
+            N_("You pick a point far below the diagonal. Is that a good threshold?"),
         )(best_by(lambda c: abs(_youden(c)))),
         OTHER_CRITERION(
             best_by(lambda c: -math.hypot(c.fpr, 1 - c.tpr)),
             best_by(lambda c: c.tpr * (1 - c.fpr)),
+            best_by(_f1),
             best_by(lambda c: -abs(c.tpr - (1 - c.fpr))),
         ),
     ],
@@ -175,11 +185,12 @@ YOUDEN_THRESHOLD = Exercise(
     CHOICES,
     [
         *Search(_youden).mistakes(_youden),
+        _QUANTILE,
         common.COUNTS_FOR_RATES(Search(lambda c: c.tp - c.fp), Search(lambda c: c.tp - c.fp, ())),
         common.SPECIFICITY(Search(lambda c: c.tpr + c.fpr)),
         Mistake(
             N_("a starting value returned"),
-            N_("No threshold beats your starting value here. Can the best J be 0?"),
+            N_("No threshold is better than your starting value. Can the best J be 0?"),
         )(*map(_starting_from, (Pattern("nothing"), 0, 0.5, 1))),
         OTHER_CRITERION(Search(_f1), Search(lambda c: -math.hypot(c.fpr, 1 - c.tpr))),
     ],
@@ -249,7 +260,7 @@ THRESHOLD_FOR_RECALL = Exercise(
         A_QUANTILE(*(_as_threshold(way) for way in QUANTILES)),
         Mistake(
             N_("argmax landing on NaN"),
-            N_("A threshold that falls short wins. If it is NaN, what does argmax do?"),
+            N_("You pick a threshold with too little recall. What does argmax do with NaN?"),
             broad=True,
         )(_short_as_nan),
         Mistake(
@@ -263,8 +274,8 @@ THRESHOLD_FOR_RECALL = Exercise(
     ],
     [
         CANDIDATES,
-        N_("First set aside the thresholds whose recall falls short."),
-        N_("Precision has saw teeth, so compare all the thresholds that are left."),
+        N_("First remove the thresholds whose recall is too low."),
+        N_("Precision goes up and down, so compare all the thresholds that are left."),
     ],
     THRESHOLD,
     combinations=[_RECALL_STEPS],
@@ -289,7 +300,7 @@ def _with_and_without_nobody(gain: Callable[[Tally, float, float], float]) -> li
 
 _RATES_FOR_COUNTS = Mistake(
     N_("rates for counts"),
-    N_("You put a price on the two rates. Is a cost paid per rate, or per patient?"),
+    N_("You multiply the costs by rates. Is a cost paid per rate, or per patient?"),
 )
 _NEVER_NOBODY = Mistake(
     N_("never flagging nobody"),
@@ -316,6 +327,7 @@ MIN_COST_THRESHOLD = Exercise(
     COSTS,
     [
         *Search(_saving).mistakes(_cost),
+        _QUANTILE,
         COSTS_SWAPPED(*_with_and_without_nobody(lambda c, fp, fn: _saving(c, fn, fp))),
         FIXED_COSTS(
             *_with_and_without_nobody(lambda c, fp, fn: _saving(c, 1, 10)),
@@ -332,11 +344,11 @@ MIN_COST_THRESHOLD = Exercise(
         ),
         Mistake(
             N_("the formula for the search"),
-            N_("The formula holds for calibrated scores only. What does each threshold cost here?"),
+            N_("The formula is for calibrated scores only. What does each threshold cost here?"),
         )(lambda y, score, fp, fn: cost_formula_threshold(fp, fn)),
     ],
     [
-        N_("At each threshold, count the two kinds of error and put a price on each."),
+        N_("At each threshold, count both kinds of error and multiply each by its cost."),
         N_("The scores alone are not enough as thresholds: each of them flags somebody."),
         KEEP_THE_BEST,
     ],
@@ -382,7 +394,7 @@ COST_FORMULA_THRESHOLD = Exercise(
     ],
     [
         N_("A patient is sick with probability p. What is the expected cost of each decision?"),
-        N_("The threshold is the p at which flagging and clearing cost the same."),
+        N_("The threshold is the p at which both decisions have the same cost."),
     ],
     THRESHOLD,
     misreadings=[COSTS_SWAPPED(lambda fp, fn: (fn, fp))],

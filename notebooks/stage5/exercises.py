@@ -109,9 +109,7 @@ BOOTSTRAP_AUCS = Exercise(
         )(lambda y, score, drawn: [naive.auc(y, score)] * len(drawn)),
         Mistake(
             N_("class sizes from the original"),
-            N_(
-                "You divide by the original number of pairs. How many sick does this resample hold?"
-            ),
+            N_("You divide by the original number of pairs. How many does this resample have?"),
         )(_over_the_original_pairs),
         Mistake(
             N_("one AUC for all resamples"),
@@ -205,12 +203,12 @@ def _neighbours(values: list[float], level: float) -> Pattern:
 
 _FIXED_LEVEL = Mistake(
     N_("a fixed level"),
-    N_("This is the 95% interval, whatever is asked. Where does your code use `level`?"),
+    N_("This is always the 95% interval. Where does your code use `level`?"),
     frozen=True,
 )
 _WHOLE_CUT = Mistake(
     N_("the whole cut at each end"),
-    N_("Your interval holds too few values. How is 1 - level shared between the two ends?"),
+    N_("Your interval is too narrow. How is 1 - level shared between the two ends?"),
 )
 _NO_INTERPOLATION = Mistake(
     N_("no interpolation"),
@@ -260,9 +258,7 @@ PERCENTILE_INTERVAL = Exercise(
         ),
         Mistake(
             N_("the normal approximation"),
-            N_(
-                "You step out from the mean by standard deviations. Where do the values really lie?"
-            ),
+            N_("You use the mean and the standard deviation. What are the values' quantiles?"),
         )(*(_around_the_mean(spread, z) for spread in _SPREADS for z in (0, 1.96))),
         Mistake(
             common.ASSUMES_SORTED.name,
@@ -291,7 +287,7 @@ def _gaps(y: Labels, prob: Scores) -> list[float]:
 
 
 def brier_score(y: Labels, prob: Scores) -> float:
-    return sum(gap**2 for gap in _gaps(y, prob)) / len(y)
+    return sum((p - label) ** 2 for label, p in zip(y, prob, strict=True)) / len(y)
 
 
 def _forecasts(rng: Random) -> ByAspect:
@@ -328,7 +324,7 @@ BRIER_SCORE = Exercise(
         )(then(_gaps, lambda gaps: fmean(map(abs, gaps))), then(_gaps, fmean)),
         Mistake(
             N_("the mean squared"),
-            N_("Gaps of opposite signs cancel out. Which comes first: the square or the mean?"),
+            N_("Gaps of opposite signs cancel. Which comes first: the square or the mean?"),
         )(then(_gaps, lambda gaps: fmean(gaps) ** 2)),
         Mistake(
             N_("the sum for the mean"),
@@ -342,7 +338,7 @@ BRIER_SCORE = Exercise(
         )(then(brier_score, math.sqrt)),
         Mistake(
             N_("both classes added"),
-            N_("The result is twice too large. How many gaps does each patient have?"),
+            N_("The result is twice the right one. How many gaps does each patient have?"),
         )(then(brier_score, lambda score: 2 * score)),
         Mistake(
             common.HARD_LABELS.name,
@@ -457,9 +453,7 @@ RELIABILITY_POINTS = Exercise(
     [
         Mistake(
             common.ASSUMES_SORTED.name,
-            N_(
-                "The points are right, but in the order in which the patients came. Which is first?"
-            ),
+            N_("The points are right, but in the patients' order. Which bin comes first?"),
         )(_in_order_of_arrival),
         EQUALLY_FULL(_in_equal_parts),
         common.AXES_SWAPPED(then(reliability_points, lambda curve: curve[::-1])),
@@ -468,7 +462,7 @@ RELIABILITY_POINTS = Exercise(
         *common.presentation(reliability_points),
     ],
     [
-        N_("First give each patient the number of their bin. Mind the probability of exactly 1."),
+        N_("First give each patient a bin number. Be careful with a probability of 1."),
         N_("For each bin that is used, take two means over its patients."),
     ],
     Form(

@@ -23,6 +23,7 @@ from rocteach.exercises.patients import (
     sample,
     tied,
 )
+from rocteach.exercises.steps import Steps
 
 Columns = list[Scores]  # One row per case, one column per class.
 Auc = Callable[[Labels, Scores], float]
@@ -59,6 +60,21 @@ def _of_winners(y: Labels, prob: Columns) -> float:
     return macro_auc(
         y, [[float(k == row.index(max(row))) for k in range(len(row))] for row in prob]
     )
+
+
+def _skipping(*, small: bool, constant: bool) -> Implementation:
+    """Without the classes that have only one case, or those whose column is constant."""
+
+    def mean(y: Labels, prob: Columns) -> float:
+        kept = [
+            auc
+            for k, auc in enumerate(_each_class(y, prob))
+            if not (small and y.count(k) == 1)
+            and not (constant and len({row[k] for row in prob}) == 1)
+        ]
+        return sum(kept) / len(kept)
+
+    return mean
 
 
 def _breaking_ties(towards: int) -> Implementation:
@@ -102,11 +118,11 @@ def _classes(rng: Random) -> ByAspect:
 # The classes here are not the sick and the healthy.
 TIES_LOST = Mistake(
     common.TIES_LOST.name,
-    N_("A positive and a negative with the same score earn nothing. What is a tie worth?"),
+    N_("A positive and a negative with the same score count 0. What does a tie count?"),
 )
 TIES_WON = Mistake(
     common.TIES_WON.name,
-    N_("A positive and a negative with the same score earn a full point. What is a tie worth?"),
+    N_("A positive and a negative with the same score count 1. What does a tie count?"),
 )
 
 MACRO_AUC = Exercise(
@@ -153,30 +169,32 @@ MACRO_AUC = Exercise(
     [
         Mistake(
             N_("the micro average"),
-            N_("You pool all the columns into one ranking. How many AUCs should be averaged?"),
+            N_("You join all the columns into one ranking. How many AUCs should be averaged?"),
         )(_micro),
         Mistake(
             N_("classes weighted by size"),
-            N_("A large class counts for more in your mean. How much should each class count?"),
+            N_("A large class has more weight in your mean. What weight should each have?"),
         )(lambda y, prob: fmean(_each_class(y, prob)[label] for label in y)),
         Mistake(
             N_("one against one"),
-            N_("You set the classes against each other in pairs. Who are a class's negatives?"),
+            N_("You compare the classes two at a time. Which cases are a class's negatives?"),
         )(_one_against_one),
         Mistake(
             N_("a class left out"),
-            N_("Not every class is in your mean. How can `prob` tell you how many there are?"),
+            N_("Not every class is in your mean. Does each column of `prob` give one AUC?"),
             frozen=True,
         )(
             lambda y, prob: fmean(_each_class(y, prob)[1:]),
             lambda y, prob: fmean(_each_class(y, prob)[:-1]),
+            _skipping(small=True, constant=False),
+            _skipping(small=False, constant=True),
             lambda y, prob: _each_class(y, prob)[0],
             lambda y, prob: _each_class(y, prob)[-1],
             lambda y, prob: fmean(_each_class(y, prob)[:3]) if len(prob[0]) > 2 else CRASH,
         ),
         Mistake(
             N_("one column for every class"),
-            N_("Every class is judged by the same column. Which column holds class k's scores?"),
+            N_("You use the same column for every class. Which column has class k's scores?"),
         )(
             lambda y, prob: macro_auc(y, [[row[0]] * len(row) for row in prob]),
             lambda y, prob: macro_auc(y, [[row[1]] * len(row) for row in prob]),
@@ -275,7 +293,7 @@ def _grouped(rng: Random) -> ByAspect:
             (y, one_group_low, group, between()),
             (y, [100 * s for s in score], group, 100 * between()),
             (y, [s - 0.50005 for s in score], group, 0.0),
-            *(in_a_group(*edge) for edge in THRESHOLDED.hidden(rng)["edges"]),
+            *((y, s, [0] * len(y), t) for y, s, t in THRESHOLDED.hidden(rng)["edges"]),
         ],
     }
 
@@ -320,19 +338,19 @@ GROUP_RATES = Exercise(
         common.SPECIFICITY(_replacing(1, lambda c: 1 - c.fpr)),
         Mistake(
             N_("false alarms among the flagged"),
-            N_("You divide the false alarms by everyone who is flagged. Whose share is FPR?"),
+            N_("You divide the false alarms by all who are flagged. What is FPR's denominator?"),
         )(_replacing(1, lambda c: c.fp / (c.fp + c.tp))),
         Mistake(
             N_("recall for precision"),
-            N_("Your third rate is a share of the sick. Whose share is precision?"),
+            N_("Your third rate is a share of the sick. What is precision's denominator?"),
         )(_replacing(2, lambda c: c.tpr)),
         Mistake(
             N_("the groups pooled"),
-            N_("Every group gets the rates of all the patients. Where do you pick out its own?"),
+            N_("Every group gets the rates of all the patients. Where do you select its own?"),
         )(_per_group(lambda c, everybody: _rates(everybody))),
         Mistake(
             N_("a denominator from all groups"),
-            N_("You count errors in one group, but divide by patients of all. Whose share is it?"),
+            N_("You count errors in one group, but divide by all groups. Which should it be?"),
         )(
             _per_group(lambda c, e: (c.fn / (e.tp + e.fn), c.fp / (e.fp + e.tn), _rates(c)[2])),
             _per_group(
@@ -398,8 +416,8 @@ def _benefit(formula: Callable[[Tally, float], float]) -> Implementation:
 
 
 def net_benefit(y: Labels, prob: Scores, t: float) -> float:
-    counts = at(y, prob, t)
-    return (counts.tp - counts.fp * t / (1 - t)) / len(y)
+    tp, fp, _fn, _tn = at(y, prob, t)
+    return (tp - fp * t / (1 - t)) / len(y)
 
 
 def _cut_at_half(y: Labels, prob: Scores, t: float) -> tuple[Labels, Scores, float]:
@@ -438,6 +456,25 @@ def _risks(rng: Random) -> ByAspect:
     }
 
 
+_WRONG_COSTS = [
+    Mistake(
+        N_("the odds upside down"),
+        N_("Your false alarms cost much at a low threshold. Should they cost much, or little?"),
+    )(_priced(lambda t: (1 - t) / t)),
+    Mistake(
+        N_("the threshold for its odds"),
+        N_("Your false alarm costs `t`, or `1 - t`. What are the odds of `t`?"),
+    )(_priced(lambda t: t), _priced(lambda t: 1 - t)),
+    Mistake(
+        N_("false alarms not priced"),
+        N_("Your cost of a false alarm does not depend on `t`. How should it?"),
+    )(_priced(lambda t: 1), _priced(lambda t: 0)),
+]
+_NOT_PER_PATIENT = Mistake(
+    N_("not per patient"),
+    N_("This is the benefit of all the patients together. What is it per patient?"),
+)
+
 NET_BENEFIT = Exercise(
     net_benefit,
     Cases(
@@ -459,37 +496,23 @@ NET_BENEFIT = Exercise(
         _risks,
     ),
     [
-        Mistake(
-            N_("the odds upside down"),
-            N_("You make false alarms dear at a low threshold. Should they be dear, or cheap?"),
-        )(_benefit(lambda c, odds: (c.tp - c.fp / odds) / c.n)),
-        Mistake(
-            N_("the threshold for its odds"),
-            N_("You price a false alarm at `t`, or at `1 - t`. What price does `t` declare?"),
-        )(_priced(lambda t: t), _priced(lambda t: 1 - t)),
-        Mistake(
-            N_("false alarms not priced"),
-            N_("Your price for a false alarm does not depend on `t`. How should it?"),
-        )(_priced(lambda t: 1), _priced(lambda t: 0)),
+        *_WRONG_COSTS,
         Mistake(
             N_("the harm added"),
             N_("False alarms raise your result. Are they a benefit, or a harm?"),
         )(_benefit(lambda c, odds: (c.tp + c.fp * odds) / c.n)),
         Mistake(
             N_("the price on both counts"),
-            N_("You multiply the true positives by the price too. Which count has a price?"),
+            N_("You multiply the true positives by the cost too. Which count has a cost?"),
         )(_benefit(lambda c, odds: (c.tp - c.fp) * odds / c.n)),
         Mistake(
             N_("TPR and FPR in net benefit"),
             N_("You divide each count by its own class. What should both be divided by?"),
         )(_benefit(lambda c, odds: c.tpr - c.fpr * odds)),
-        Mistake(
-            N_("not per patient"),
-            N_("This is the benefit of all the patients together. What is it per patient?"),
-        )(_benefit(lambda c, odds: c.tp - c.fp * odds)),
+        _NOT_PER_PATIENT(_benefit(lambda c, odds: c.tp - c.fp * odds)),
         Mistake(
             N_("misses for false alarms"),
-            N_("You take away the misses. Which mistake does flagging someone risk?"),
+            N_("You subtract the misses. Which error can flagging a patient cause?"),
         )(_benefit(lambda c, odds: (c.tp - c.fn * odds) / c.n)),
         Mistake(
             N_("a loss hidden"),
@@ -512,5 +535,8 @@ NET_BENEFIT = Exercise(
     misreadings=[
         common.STRICT(lambda y, prob, t: (y, prob, math.nextafter(t, math.inf))),
         common.FIXED_HALF(_cut_at_half),
+    ],
+    combinations=[
+        Steps(_WRONG_COSTS, [_NOT_PER_PATIENT(lambda benefit, y, prob, t: benefit * len(y))])
     ],
 )

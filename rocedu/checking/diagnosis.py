@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rocedu.checking import general
+from rocedu.checking import conditions, general
 from rocedu.checking.arguments import LARGE, rows_in
 from rocedu.checking.growth import Observer, is_quadratic
-from rocedu.checking.naming import recognise, seen_in_code
+from rocedu.checking.naming import combined, recognise, seen_in_code
 from rocedu.checking.outcome import FATAL, Outcome
 from rocedu.checking.patterns import has_shape, matches
 from rocedu.checking.shrinking import shrink
@@ -20,6 +20,13 @@ _STATUS = {
     "stopped": "stopped",
 }
 _WRONG_TYPES = {"dict": general.A_DICTIONARY, "str": general.TEXT}
+# The mistake that an answer makes if it fails only under a condition.
+_CAUSES = {
+    conditions.TIED: general.TIES,
+    conditions.AT_THE_THRESHOLD: general.AT_THE_THRESHOLD,
+    conditions.OUTSIDE_UNIT: general.ASSUMES_UNIT,
+    conditions.VERY_CLOSE: general.MERGES_CLOSE,
+}
 
 
 @dataclass(frozen=True)
@@ -35,11 +42,7 @@ class Finding:
 
 def examine(spec: Spec, observer: Observer, impatient: Observer) -> Finding:
     """The first thing that is wrong. `impatient` gives up sooner, and is used on tiny inputs."""
-    outcomes = try_examples(spec, impatient)
-    finding = diagnose(spec, outcomes)
-    if finding.status in ("wrong", "wrong kind", "crashed") and not finding.mistake:
-        example, outcome, until = shrink(spec, outcomes, impatient)
-        return replace(finding_for(spec, example, outcome), until=until)
+    finding = diagnose(spec, try_examples(spec, impatient), impatient)
     if finding.status != "right":
         return finding
     observer = sparing(observer)
@@ -81,7 +84,17 @@ def try_examples(spec: Spec, observer: Observer) -> list[Outcome]:
     return outcomes
 
 
-def diagnose(spec: Spec, outcomes: list[Outcome]) -> Finding:
+def diagnose(spec: Spec, outcomes: list[Outcome], observer: Observer) -> Finding:
+    """What the outcomes on the tiny examples show. If no mistake fits, it tries smaller ones."""
+    finding = _recognised(spec, outcomes)
+    if finding.mistake or finding.status not in ("wrong", "wrong kind", "crashed"):
+        return finding
+    example, outcome, until = shrink(spec, outcomes, observer)
+    causes = [_CAUSES[condition] for condition in until] if set(until) <= set(_CAUSES) else []
+    return replace(finding_for(spec, example, outcome, combined(causes)), until=until)
+
+
+def _recognised(spec: Spec, outcomes: list[Outcome]) -> Finding:
     """Examples come simplest first, so the first that fails is the one to show."""
     if outcomes[-1].kind in FATAL:
         return finding_for(spec, spec.examples[len(outcomes) - 1], outcomes[-1])
@@ -98,7 +111,23 @@ def diagnose(spec: Spec, outcomes: list[Outcome]) -> Finding:
         mistake = general.BORROWS
     if all(got.kind == "nothing" for got in outcomes):
         mistake = general.PRINTS if outcome.printed else general.NO_RETURN
+    mistake = mistake or _plainly(spec, [outcomes[i] for i in failed], len(outcomes))
     return finding_for(spec, spec.examples[shown], outcome, mistake)
+
+
+def _plainly(spec: Spec, failures: list[Outcome], tried: int) -> Signature | None:
+    """What is plainly wrong with an answer whose results no known mistake predicts."""
+    first = failures[0]
+    if first.kind == "value" and 0 <= first.unused < len(spec.parameters):
+        return general.UNUSED
+    if not spec.form.shape and len(failures) == tried:
+        if all(got.kind == "other" and got.detail == "tuple" for got in failures):
+            return general.EXTRAS
+        if all(isinstance(got.value, list) and len(got.value) > 1 for got in failures):
+            return general.A_LIST
+    if len(failures) < tried and all(got.detail == "ZeroDivisionError" for got in failures):
+        return general.DIVISION_BY_ZERO
+    return None
 
 
 def finding_for(

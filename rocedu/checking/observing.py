@@ -18,7 +18,7 @@ import numpy as np
 from rocedu.checking.arguments import LARGE, Rows, build, rows_in
 from rocedu.checking.outcome import MAX_DEPTH, MAX_NUMBERS, MAX_TEXT, Outcome
 from rocedu.checking.renamed import trapz_restored
-from rocedu.checking.signs import is_stub, signs
+from rocedu.checking.signs import is_stub, signs, unused_parameter
 from rocedu.checking.watching import Overdue, Watch, clock, is_students
 
 __all__ = ["Outcome", "observe"]
@@ -68,6 +68,7 @@ def observe(
     return replace(
         outcome,
         borrowed=next(_borrowed(watch), "")[:MAX_TEXT],
+        unused=unused_parameter(function),
         printed=output.written > 0,
         steps=watch.steps,
         allocated=watch.allocated,

@@ -26,8 +26,8 @@ KINDS = (
 FATAL = ("uncallable", "forbidden", "stopped")
 
 STOPS = {
-    "time": N_("It ran out of time and was stopped. Is there a loop that never ends?"),
-    "memory": N_("It ran out of memory and was stopped. Does a list or array grow without end?"),
+    "time": N_("It took too long and was stopped. Is there a loop that never ends?"),
+    "memory": N_("It used too much memory and was stopped. Does a list or array keep growing?"),
     "exit": N_("It ended Python instead of returning a result."),
     "syntax error": N_("Its cell has a syntax error, so it could not be run."),
     "not defined": N_("The notebook does not define a function of this name."),
@@ -45,6 +45,7 @@ class Outcome:
     line: str = ""
     borrowed: str = ""  # a variable of the notebook that the function reads
     callers: str = ""  # the student's functions that led to a forbidden call, innermost first
+    unused: int = -1  # the place of a parameter that the function never reads
     printed: bool = False
     steps: int = 0  # lines run
     allocated: int = 0  # bytes, summed over those lines; measured on request

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
 from rocedu.checking.watching import Watch
@@ -27,7 +27,9 @@ def signs(watch: Watch, function: Any) -> Iterator[str]:
     counted = names & {"range", "arange"} and any(map(_divides_a_range, watch.ran))
     stepped = names & {"range", "arange"} and floats & _GRID_STEPS
     percentiles = names & {"range", "arange"} and names & {"percentile", "quantile"}
-    if counted or stepped or percentiles or "linspace" in names or any(map(_is_grid, constants)):
+    listed = any(map(_is_grid, constants))
+    is_grid = counted or stepped or percentiles or listed or "linspace" in names
+    if is_grid:
         yield "grid"
     elif names & {"round", "around"} and not floats & _GRID_STEPS:
         yield "rounding"
@@ -40,8 +42,9 @@ def signs(watch: Watch, function: Any) -> Iterator[str]:
     if any(0 < constant <= 1e-3 for constant in floats):
         yield "epsilon"
     keywords = {str(word) for words in constants if type(words) is tuple for word in words}
-    texts = {constant for constant in constants if isinstance(constant, str)}
-    if names & {"argsort", "sort_values"} and not (texts | keywords) & {"stable", "mergesort"}:
+    if names & {"percentile", "quantile"} and not (is_grid or "method" in keywords):
+        yield "quantile"
+    if watch.reversed_ties:
         yield "unstable sort"
     if watch.searched_unsorted and "searchsorted" in names and "sorter" not in keywords:
         yield "unsorted search"
@@ -120,6 +123,25 @@ def _loops_left(code: CodeType, offset: int) -> list[int]:
             next((n for s, n in lines if s.offset > loop.offset and n > header), 0),
         )
     ]
+
+
+def unused_parameter(function: Any) -> int:
+    """The place of the first required parameter that the function never reads, or -1."""
+    if not isinstance(function, FunctionType):
+        return -1
+    return _unread(function.__code__, len(function.__defaults__ or ()))
+
+
+@lru_cache(maxsize=256)
+def _unread(code: CodeType, optional: int) -> int:
+    if {"locals", "vars", "eval", "query"} & set(code.co_names):
+        return -1  # These read variables by their names in a text.
+    read = set(code.co_cellvars)
+    for step in dis.get_instructions(code):
+        if "LOAD_FAST" in step.opname:
+            read.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
+    required = code.co_varnames[: code.co_argcount - optional]
+    return next((place for place, name in enumerate(required) if name not in read), -1)
 
 
 def is_stub(code: CodeType) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from rocedu.checking.outcome import Outcome
 from rocedu.checking.patterns import has_shape
 from rocedu.checking.specs import Spec
+from rocedu.checking.undoing import MOST_RETURNED
 
 # An example's scores, and what came back for them.
 Results = list[tuple[list[float], Any]]
@@ -16,6 +17,8 @@ def symptoms(spec: Spec, outcomes: Sequence[Outcome]) -> set[str]:
     """Each can be the `sign` of a mistake. Most examples must have given the right shape."""
     if list(spec.form.shape) == [4] and all(has_shape(got.value, (2, 2)) for got in outcomes):
         return {"matrix"}
+    if _has_extras(spec, outcomes):
+        return {"extras"}
     if spec.parameters[:2] != ["y", "score"] or outcomes[0].borrowed:
         return set()
     results = [
@@ -31,6 +34,13 @@ def symptoms(spec: Spec, outcomes: Sequence[Outcome]) -> set[str]:
         return {"grid"} if _are_grid_points(results) else set()
     lost = [value == 0 for score, value in results if max(score) < 0]
     return {"unit grid"} if lost and all(lost) and "grid" in outcomes[0].signs else set()
+
+
+def _has_extras(spec: Spec, outcomes: Sequence[Outcome]) -> bool:
+    """Whether the same few things come back every time, and they are more than were asked for."""
+    asked = spec.form.shape[0] if spec.form.shape else 1
+    counts = {len(got.value) if isinstance(got.value, list) else 0 for got in outcomes}
+    return asked is not None and len(counts) == 1 and asked < min(counts) <= MOST_RETURNED
 
 
 def _of_curves(results: Results) -> Iterator[str]:

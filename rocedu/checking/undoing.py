@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from rocedu.checking.outcome import Outcome
@@ -11,6 +12,7 @@ from rocedu.checking.patterns import has_shape
 from rocedu.checking.specs import Signature
 
 Change = Callable[[Any], Any]
+MOST_RETURNED = 5  # A longer result is a list of values, not a few things returned together.
 
 
 class Undone(NamedTuple):
@@ -19,6 +21,7 @@ class Undone(NamedTuple):
     slips: tuple[Signature, ...]
     outcomes: Sequence[Outcome]
     slack: float = 0.0
+    doubt: int = 0  # added to that of the mistakes beneath, for a slip that is only inferred
 
 
 def undoings(
@@ -28,7 +31,7 @@ def undoings(
     known = {mistake.undo: mistake for mistake in mistakes}
     changes: dict[str, list[Change]] = {
         "transposed": [lambda points: [list(axis) for axis in zip(*points, strict=True)]],
-        "extras": _trimmings(shape),
+        "extras": _selections(shape),
         "swapped": [lambda axes: axes[::-1]],
         "percentage": [_hundredth],
     }
@@ -58,12 +61,18 @@ def _changed(outcome: Outcome, changes: Sequence[Change | None]) -> Outcome:
     return outcome
 
 
-def _trimmings(shape: Sequence[int | None]) -> list[Change]:
-    """Keep the start of what was returned, or its end."""
+def _selections(shape: Sequence[int | None]) -> list[Change]:
+    """Each way to keep as many of the things returned as were asked for, in their order."""
+    size = shape[0] if shape else 1
+    if size is None:
+        return []
     if not shape:
-        return [lambda items: items[0], lambda items: items[-1]]
-    size = shape[0]
-    return [lambda items: items[:size], lambda items: items[-size:]] if size else []
+        return [itemgetter(place) for place in (*range(MOST_RETURNED - 1), -1)]
+    return [_keeping(places) for places in combinations(range(MOST_RETURNED), size)]
+
+
+def _keeping(places: Sequence[int]) -> Change:
+    return lambda items: [items[place] for place in places]
 
 
 def _hundredth(value: Any) -> Any:

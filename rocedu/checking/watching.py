@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from rocedu.checking.sorting import is_unstable, reverse_ties
+
 # Far more lines than any answer runs on a tiny input. Only beyond them does the clock matter,
 # so that an answer which spends its time in a library, say to draw, is never cut short.
 PATIENCE = 20_000
@@ -79,6 +81,8 @@ class Watch:
         self.visits: Counter[int] = Counter()  # how often each line of the function itself ran
         self.left_at = -1  # the offset of its last instruction
         self.searched_unsorted = False
+        self.reversed_ties = False
+        self._sorting: tuple[Any, np.ndarray] | None = None  # an array, and its true values
         self._outermost: FrameType | None = None
         self._forbidden = tuple(f"{package}." for package in forbidden)
         self._weighed = weighed
@@ -132,8 +136,20 @@ class Watch:
             if called is sys.setprofile and not self._released:
                 self.entered = self.entered or UNWATCHED
             self._enter(getattr(called, "__module__", None), frame)
-            if not self._weighed and getattr(called, "__name__", None) == "searchsorted":
-                self.searched_unsorted |= _is_unsorted(called.__self__)
+            if not self._weighed:
+                self._on_method(frame, called)
+        elif event in ("c_return", "c_exception") and self._sorting:
+            values, held = self._sorting
+            values[:], self._sorting = held, None
+
+    def _on_method(self, frame: FrameType, called: Any) -> None:
+        name, values = getattr(called, "__name__", None), getattr(called, "__self__", None)
+        if name == "searchsorted":
+            self.searched_unsorted |= _is_unsorted(values)
+        elif name == "argsort" and is_unstable(frame, is_students(frame.f_code.co_filename)):
+            held = reverse_ties(values)
+            if held is not None:
+                self._sorting, self.reversed_ties = (values, held), True
 
     def _enter(self, module: object, frame: FrameType) -> None:
         if not self.entered and f"{module}.".startswith(self._forbidden):

@@ -5,7 +5,7 @@ from typing import Any
 
 from rocedu.checking.arguments import LARGE, rows_in
 from rocedu.checking.diagnosis import Finding
-from rocedu.checking.general import BORROWS, FORGOTTEN_RAISE
+from rocedu.checking.general import BORROWS, FORGOTTEN_RAISE, UNUSED
 from rocedu.checking.growth import SECONDS_FOR_LARGE
 from rocedu.checking.outcome import STOPS, Outcome
 from rocedu.checking.patterns import has_shape
@@ -31,11 +31,11 @@ _TITLES = {
 # Errors whose own words do not tell a beginner what to do.
 _CRYPTIC = {
     "bitwise_": N_(
-        "Python works out `&` and `|` before a comparison. Is each comparison in brackets?"
+        "Python calculates `&` and `|` before a comparison. Is each comparison in `( )`?"
     ),
     "is ambiguous": N_(
-        "`if`, `and`, `or` and `not` need one True or False, and got a whole array. For arrays "
-        "use `&`, `|` and `~`, with each comparison in brackets."
+        "`if`, `and`, `or` and `not` need one True or False, and got a whole array. For "
+        "arrays use `&`, `|` and `~`, with each comparison in `( )`."
     ),
     "NameError": N_(
         "Is that name spelt right, and has its cell been run? A function from an earlier lesson "
@@ -43,8 +43,8 @@ _CRYPTIC = {
     ),
     "no attribute 'reverse'": N_("An array is reversed with `[::-1]`. Can you use that?"),
     "UnboundLocalError": N_(
-        "A variable is used before it has a value. Does it get one before the loop, and "
-        "whichever way each `if` goes?"
+        "A variable is used before it has a value. Does it get one before the loop, and in "
+        "every branch of each `if`?"
     ),
 }
 _ONLY_WHEN_LARGE = N_(
@@ -78,7 +78,7 @@ def evidence(spec: Spec, finding: Finding) -> list[str]:
     if finding.status == "too slow":
         return [_("It will be marked on {rows} rows.").format(rows=whole(spec.large))]
     if example is None or outcome is None:
-        passed = _("It passes all {count} examples and keeps the rule on libraries.")
+        passed = _("It passes all {count} examples and obeys the rule on libraries.")
         lines = [passed.format(count=len(spec.examples) + len(spec.further))]
         if outcome and "trapz" in outcome.signs and lacks_trapz():
             lines.append(_(_TRAPZ))
@@ -100,6 +100,10 @@ def evidence(spec: Spec, finding: Finding) -> list[str]:
         lines.append(_(spec.form.sentence))
     if finding.mistake == BORROWS:
         lines.append(_("It reads `{name}` from the notebook.").format(name=outcome.borrowed))
+    if "unstable sort" in outcome.signs:
+        lines.append(_("A sort may put equal values in any order. The check reversed them."))
+    if finding.mistake == UNUSED:
+        lines.append(_("It never reads `{name}`.").format(name=spec.parameters[outcome.unused]))
     if rows_in(example.args) > LARGE and not finding.mistake:
         lines.append(_(_ONLY_WHEN_LARGE))
     return lines + when_it_fails(finding)
@@ -109,8 +113,8 @@ def when_it_fails(finding: Finding) -> list[str]:
     """A sentence on what the failing inputs have in common, if they have anything."""
     if not finding.until:
         return []
-    one = _("On the inputs tried, it is right until {0}.")
-    two = _("On the inputs tried, it is right until {0}, or {1}.")
+    one = _("On the inputs tried, it is wrong only when {0}.")
+    two = _("On the inputs tried, it is wrong only when {0}, or {1}.")
     return [(one if len(finding.until) == 1 else two).format(*map(_, finding.until))]
 
 
@@ -237,7 +241,7 @@ def _wanted(kind: str, right: Any, digits: int) -> str:
     highest = min(high for _low, high in right)
     if highest == math.inf:
         return _("It should be a threshold above every score, which flags nobody.")
-    return _("It should be `{threshold}`, or another threshold that does as well.").format(
+    return _("It should be `{threshold}`, or an equally good threshold.").format(
         threshold=_show(highest, digits)
     )
 

@@ -85,7 +85,7 @@ def _centre(one: Bin) -> float:
 
 EQUALLY_FULL = Mistake(
     N_("bins with equally many patients"),
-    N_("Your edges follow the patients. Should the bins be equally full, or equally wide?"),
+    N_("Your edges depend on the data. Should the bins be equally full, or equally wide?"),
 )
 BINNING = Steps(
     [
@@ -97,7 +97,7 @@ BINNING = Steps(
         )(_even(lambda n: 10), _even(lambda n: 5), _even(lambda n: n - 1)),
         Mistake(
             N_("bins over the data's range"),
-            N_("Your bins run from the lowest probability to the highest. Where should they run?"),
+            N_("Your bins go from the lowest probability to the highest. What range is asked for?"),
         )(lambda y, prob, n: np.linspace(min(prob), max(prob), n + 1).tolist()),
         EQUALLY_FULL(lambda y, prob, n: np.quantile(prob, np.linspace(0, 1, n + 1)).tolist()),
     ],
@@ -135,7 +135,7 @@ BINNING = Steps(
         _across(),
         Mistake(
             N_("bin centres for means"),
-            N_("You place each point by its bin. What did the model say for the patients inside?"),
+            N_("You use the bin's centre or edge. What is the mean probability inside it?"),
         )(_across(_centre), _across(lambda one: one.low), _across(lambda one: one.high)),
     ],
     [

@@ -33,7 +33,7 @@ NEVER_EVERYBODY = Mistake(
 )
 _OFF_BY_ONE = Mistake(
     N_("an index off by one"),
-    N_("You return the threshold next to the best. Do your lists start together?"),
+    N_("You return the threshold next to the best. Do your lists have the same indices?"),
     unless="above",
 )
 
@@ -77,7 +77,7 @@ class Search:
         return [
             Mistake(
                 N_("the index returned"),
-                N_("This is the place of the best threshold in a list. Which score is there?"),
+                N_("This is the index of the best threshold. Which score is at that index?"),
             )(
                 self._place(distinct),
                 self._place(lambda score: distinct(score)[::-1]),
@@ -89,11 +89,11 @@ class Search:
             ),
             Mistake(
                 N_("the place used in another list"),
-                N_("You find the best place in one list, then look in another. Same order?"),
+                N_("You find the best index in one list, and use it in another. Same order?"),
             )(self._place(distinct, True), self._place(lambda score: distinct(score)[::-1], True)),
             Mistake(
                 N_("the criterion's value returned"),
-                N_("This is how good the best threshold is. Which threshold was it?"),
+                N_("This is the criterion's best value. Which threshold gave it?"),
             )(self._value(value)),
             WORST(Search(self._loss, ()), Search(self._loss, self.extra)),
             common.STRICT(self._among(self._strict), replace(self, extra=())._among(self._strict)),

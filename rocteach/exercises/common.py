@@ -6,14 +6,18 @@ A mistake's name is stored in gradebooks and reports: never change one.
 import math
 from bisect import bisect_left
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import combinations, takewhile
 from typing import Any
 
+from rocedu.checking import general
 from rocedu.checking.patterns import ANYTHING, CRASH
 from rocedu.i18n import N_
+from rocteach.exercises import formulas
 from rocteach.exercises.model import Implementation, Mistake, any_of, each
 from rocteach.exercises.naive import Tally, at, auc, tally, tie_orders
 from rocteach.exercises.patients import Labels, Scores
+from rocteach.exercises.steps import Steps
 
 STRICT = Mistake(
     N_("> for >="),
@@ -30,12 +34,12 @@ FIXED_HALF = Mistake(
 )
 FIXED_COUNT = Mistake(
     N_("a fixed number of patients"),
-    N_("You divide by a number that fits the lesson's patients only. How can `y` give it to you?"),
+    N_("You divide by a number that fits the lesson's data only. Can you get it from `y`?"),
     frozen=True,
 )
 ZERO_AS_MISSING = Mistake(
     N_("a threshold of 0 ignored"),
-    N_("Python takes 0 for false, but it is a threshold like any other. Do you replace it?"),
+    N_("Python treats 0 as False, but 0 is a valid threshold. Do you replace it?"),
 )
 OVER_EVERYONE = Mistake(
     N_("dividing by n"),
@@ -46,7 +50,7 @@ COUNTS_FOR_RATES = Mistake(
 )
 SPECIFICITY = Mistake(
     N_("specificity for FPR"),
-    N_("Specificity counts the healthy who are cleared. Which healthy patients does FPR count?"),
+    N_("Specificity counts the true negatives. Which healthy patients does FPR count?"),
 )
 CLASSES_SWAPPED = Mistake(
     N_("sick and healthy swapped"), N_("Which label marks a sick patient: 0 or 1?")
@@ -55,18 +59,11 @@ ASSUMES_SORTED = Mistake(
     N_("assumes sorted input"),
     N_("This works only if the patients come in order of score. What if they come in any order?"),
 )
-ASSUMES_UNIT = Mistake(
-    N_("assumes scores within 0 to 1"),
-    N_("A score can be any real number. Where does your code count on it lying between 0 and 1?"),
-)
-MERGES_CLOSE = Mistake(
-    N_("close scores taken as equal"),
-    N_("Scores that differ only slightly are still different. Do you round, or allow a margin?"),
-    unless="grid",
-)
+ASSUMES_UNIT = Mistake(general.ASSUMES_UNIT.name, general.ASSUMES_UNIT.question)
+MERGES_CLOSE = Mistake(general.MERGES_CLOSE.name, general.MERGES_CLOSE.question, unless="grid")
 LABELS_UNSORTED = Mistake(
     N_("labels left unsorted"),
-    N_("The labels are read in the order they came. When scores are sorted, do the labels follow?"),
+    N_("The labels stay in their first order. When you sort the scores, do they move too?"),
 )
 TIE_SPLIT = Mistake(
     N_("a tie split"),
@@ -74,7 +71,7 @@ TIE_SPLIT = Mistake(
 )
 GRID = Mistake(
     N_("a fixed grid"),
-    N_("A grid can step over a score, or stop short of it. At which values does anything change?"),
+    N_("A grid can skip a score, or end before it. At which values does anything change?"),
     sign="grid",
     unless="rounding",
 )
@@ -89,65 +86,54 @@ AXES_SWAPPED = Mistake(
 )
 TIES_LOST = Mistake(
     N_("ties counted as 0"),
-    N_("A sick and a healthy patient with the same score earn nothing. What is a draw worth?"),
+    N_("A sick and a healthy patient with the same score count 0. What does a tie count?"),
 )
 TIES_WON = Mistake(
     N_("ties counted as 1"),
-    N_("A sick and a healthy patient with the same score earn a full point. What is a draw worth?"),
+    N_("A sick and a healthy patient with the same score count 1. What does a tie count?"),
 )
 RANKS_NOT_AVERAGED = Mistake(
     N_("ranks not averaged"),
-    N_("Tied patients do not get the middle of their ranks. Which rank is fair to all of them?"),
+    N_("Tied patients must all get the same rank. What is the mean of their places?"),
     broad=True,
 )
 FOLDED = Mistake(
     N_("max(A, 1 - A)"),
-    N_("You turn a result below 0.5 round. What should a ranking worse than chance score?"),
+    N_("You return 1 - AUC when AUC is below 0.5. Can a ranking be worse than chance?"),
 )
 BACKWARDS = Mistake(
     N_("the ranking read backwards"),
     N_("You count the pairs in the wrong order. Who should score higher, the sick or the healthy?"),
 )
-PERCENTAGE = Mistake(
-    N_("a percentage"),
-    N_("The result is 100 times too large. Should a share run to 100, or to 1?"),
-    undo="percentage",
-)
-NO_BRACKETS = Mistake(
-    N_("brackets left out"),
-    N_("Python multiplies and divides before it adds. What belongs in brackets?"),
-)
-ROUNDED = Mistake(
-    N_("a rounded result"),
-    N_("The result is close, but rounded. Can rounding wait until printing?"),
-    undo="rounded",
-)
+PERCENTAGE = Mistake(general.PERCENTAGE.name, general.PERCENTAGE.question, undo="percentage")
+NO_BRACKETS = formulas.BRACKETS
+ROUNDED = Mistake(general.ROUNDED.name, general.ROUNDED.question, undo="rounded")
 EPSILON = Mistake(
     N_("an epsilon added"),
-    N_("A small constant shifts every result a little. Can you treat the special case apart?"),
+    N_("A small constant changes every result a little. Can you use an `if` instead?"),
     undo="epsilon",
 )
 OVERWRITING = Mistake(
     N_("= for +="),
-    N_("Only one pass of the loop counts. Does each pass add to the total, or replace it?"),
+    N_("Only one iteration counts. Does each one add to the total, or replace it?"),
 )
 SKIPPED = Mistake(
     N_("a patient skipped"),
-    N_("The first or the last patient is never looked at. Where does your loop start and end?"),
+    N_("The first or the last patient is skipped. Where does your loop start and end?"),
 )
-FLOORED = Mistake(N_("// for /"), N_("The fraction is cut off. Which division keeps it?"))
+FLOORED = Mistake(N_("// for /"), N_("The decimals are lost. Which division keeps them?"))
 AGREEMENTS = Mistake(
     N_("every agreement counted as a true positive"),
-    N_("A healthy patient who is cleared agrees with the label too. Is that a true positive?"),
+    N_("You count every right decision. Is an unflagged healthy patient a true positive?"),
 )
 WRONG_NUMERATOR = Mistake(
     N_("the wrong numerator"),
-    N_("You divide by the right group. Which of its patients should be counted on top?"),
+    N_("You count the wrong patients in the numerator. Which ones belong there?"),
     broad=True,
 )
 NAN_WITHOUT_TRUE_ALARMS = Mistake(
     N_("NaN when every alarm is false"),
-    N_("Somebody is flagged here, though wrongly. When exactly is precision undefined?"),
+    N_("Somebody is flagged here, but wrongly. When exactly is precision undefined?"),
 )
 NEGATIVE_AREA = Mistake(
     N_("negative area"), N_("Only the sign is wrong. Which end of a strip do you subtract?")
@@ -277,7 +263,7 @@ MISREAD_THRESHOLD = [
     ),
     Mistake(
         N_("scores overwritten while being cut"),
-        N_("You write 1 or 0 over some scores, then compare them again. Can you use a new array?"),
+        N_("You replace some scores by 1 or 0, then compare them again. Can you use a new array?"),
         broad=True,
     )(_overwriting_scores(True), _overwriting_scores(False)),
 ]
@@ -319,6 +305,20 @@ def over_any_group(top: Callable[[Tally], int]) -> list[Implementation]:
     return [share(group) for group in groups() if group(_DISTINCT) != top(_DISTINCT)]
 
 
+_ANOTHER_MEASURE = Mistake(
+    N_("another measure"),
+    N_("You calculate a different measure. How does the lesson define this one?"),
+    broad=True,
+)
+# Those that are not one group of patients over another.
+_MEASURES: list[Callable[[Tally], float]] = [
+    lambda c: (c.tpr + 1 - c.fpr) / 2,
+    lambda c: (c.precision + c.tn / (c.tn + c.fn)) / 2,
+    lambda c: 2 * c.tp / (2 * c.tp + c.fp + c.fn),
+    lambda c: c.tpr - c.fpr,
+]
+
+
 def misdividing(top: Callable[[Tally], int], bottom: Callable[[Tally], int]) -> list[Mistake]:
     """For a share of patients: any other group above the line, and slips in dividing."""
 
@@ -329,11 +329,26 @@ def misdividing(top: Callable[[Tally], int], bottom: Callable[[Tally], int]) -> 
         # With the whole group on top the result is always 1, which could have any cause.
         WRONG_NUMERATOR(*(share(g) for g in groups() if g(_DISTINCT) != bottom(_DISTINCT))),
         OVERWRITING(measuring(lambda c: min(top(c), 1) / bottom(c))),
+        _ANOTHER_MEASURE(*map(measuring, _MEASURES)),
         FLOORED(measuring(lambda c: top(c) // bottom(c))),
-        Mistake(
-            N_("the fraction upside down"), N_("A share is a part over the whole. Which is on top?")
-        )(measuring(lambda c: bottom(c) / top(c))),
+        formulas.UPSIDE_DOWN(measuring(lambda c: bottom(c) / top(c))),
     ]
+
+
+def any_share(top: Callable[[Tally], int], bottom: Callable[[Tally], int]) -> Steps:
+    """For a share of patients: a wrong group of one or two counts over any wrong group."""
+
+    def over(group: Callable[[Tally], int]) -> Implementation:
+        return lambda count, y, score, t: count / group(at(y, score, t))
+
+    def others(right: Callable[[Tally], int], most: int) -> list[Callable[[Tally], int]]:
+        small = (group for group in groups() if group(Tally(1, 1, 1, 1)) <= most)
+        return [group for group in small if group(_DISTINCT) != right(_DISTINCT)]
+
+    return Steps(
+        [WRONG_NUMERATOR(*map(measuring, others(top, 2)))],
+        [replace(formulas.DENOMINATOR, broad=True)(*map(over, others(bottom, 4)))],
+    )
 
 
 _DISTINCT = Tally(1, 2, 4, 8)  # No two groups of these have one size.

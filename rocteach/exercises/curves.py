@@ -3,15 +3,16 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from rocedu.checking.patterns import Pattern
 from rocedu.i18n import N_
-from rocteach.exercises import common, sweeping
+from rocteach.exercises import common, formulas, sweeping
 from rocteach.exercises.model import Implementation, Mistake, any_of, as_pattern
 from rocteach.exercises.naive import Tally, at, distinct, table, tally, tie_orders, walk
 from rocteach.exercises.patients import Labels, Scores
-from rocteach.exercises.steps import Step
+from rocteach.exercises.steps import Step, Steps, unchanged
 
 # Makes the result out of the table's rows.
 Reader = Callable[[Sequence[Tally]], Any]
@@ -48,7 +49,7 @@ ONLY_THE_SICK = Mistake(
 )
 NO_ORIGIN = Mistake(
     N_("no origin"),
-    N_("The curve starts one step late. Where is the point at which nobody is flagged?"),
+    N_("The curve's first point is missing. Which point has nobody flagged?"),
     sign="no origin",
 )
 
@@ -195,6 +196,38 @@ ORDERING: Step = [
         lambda path, *args: axes(path._replace(points=path.points[::-1])),
     ),
 ]
+
+
+def misplotting(shares: Sequence[tuple[str, str]], starts: Sequence[Point]) -> Steps:
+    """A curve with a wrong group of patients in one of its two fractions.
+
+    `shares` has the numerator and the denominator of each axis, such as `("fp", "fp tn")`.
+    The curve may begin with one of `starts`, or not: that is named once the fraction is right.
+    """
+    counts = ["tp", "fp", "fn", "tn"]
+    sums = [" ".join(group) for size in (1, 2) for group in combinations(counts, size)]
+
+    def share(c: Tally, top: str, bottom: str) -> float:
+        return sum(getattr(c, k) for k in top.split()) / sum(getattr(c, k) for k in bottom.split())
+
+    def plotted(axis: int, top: str, bottom: str) -> Implementation:
+        across, up = ((top, bottom) if i == axis else right for i, right in enumerate(shares))
+        return lambda y, score: Path(
+            tuple((share(c, *across), share(c, *up)) for c in table(y, score))
+        )
+
+    numerators, denominators = [], []
+    for axis, (top, bottom) in enumerate(shares):
+        numerators += [plotted(axis, other, bottom) for other in counts if other != top]
+        denominators += [plotted(axis, top, other) for other in sums if other not in (top, bottom)]
+    return Steps(
+        [
+            common.WRONG_NUMERATOR(*numerators),
+            replace(formulas.DENOMINATOR, broad=True)(*denominators),
+        ],
+        [unchanged, *map(starting, starts)],
+        [axes],
+    )
 
 
 def sweep_for_an_area(split: Mistake) -> list[Step]:

@@ -11,6 +11,7 @@ from rocedu.checking.conditions import conditions
 from rocedu.checking.patterns import ANYTHING, Pattern, digest, has_shape
 from rocedu.checking.specs import FORMAT, RIGHT, Behaviour, Example, Signature, Spec, keeping
 from rocteach.errors import UserError
+from rocteach.exercises.mistake import Mistake
 from rocteach.exercises.model import Exercise, any_of, as_pattern
 from rocteach.exercises.steps import Steps
 
@@ -29,13 +30,15 @@ def checks_text(specs: Sequence[Spec]) -> str:
 def spec_of(exercise: Exercise) -> Spec:
     name = exercise.name
     examples, mistakes = exercise.visible_cases(), exercise.named_mistakes()
-    behaviours, wrong_results = _tabulate(exercise, examples)
+    slips = [slip for slip in exercise.slips if slip not in mistakes]
+    behaviours, wrong_results = _tabulate(exercise, examples, [*mistakes, *slips])
     shown = {number for behaviour in behaviours for number in behaviour.mistakes}
     for number, mistake in enumerate(mistakes):
         if not (number in shown or mistake.undo or mistake.sign):
             raise UserError(
                 f"No visible case of {name} shows the mistake {mistake.name!r}. Add one that does."
             )
+    mistakes += slips
     return Spec(
         name,
         exercise.parameters,
@@ -53,10 +56,9 @@ def spec_of(exercise: Exercise) -> Spec:
 
 
 def _tabulate(
-    exercise: Exercise, examples: list[Example]
+    exercise: Exercise, examples: list[Example], mistakes: list[Mistake]
 ) -> tuple[list[Behaviour], list[list[Any]]]:
     """What every mistake and combination gives, with each distinct result stored once."""
-    mistakes = exercise.named_mistakes()
     # Results are compared as text, since NaN is not equal to itself.
     codes = [{repr(_stored(example.right)): RIGHT} for example in examples]
     wrong_results: list[list[Any]] = [[] for _example in examples]
@@ -72,17 +74,20 @@ def _tabulate(
         return codes[i][text]
 
     rows: dict[str, set[tuple[int, int, tuple[int, ...]]]] = {}
-    listed = Steps(exercise.mistakes)
-    for steps in [listed, *exercise.all_steps()]:
+    listed, slips = Steps(exercise.mistakes), Steps(exercise.slips)
+    for steps in [listed, *exercise.all_steps(), slips]:
         in_steps = steps is not listed
         for made, reached in steps.run([example.args for example in examples]):
             digested = in_steps and bool(exercise.form.axes)
             row = "".join(code(i, results, digested) for i, results in enumerate(reached))
             told = [c for c, results in zip(row, reached, strict=True) if ANYTHING not in results]
-            if set(told) - {RIGHT} and not (in_steps and 2 * len(told) < len(row)):
+            # Steps that mostly divide by zero, or always give one result, could have any cause.
+            is_vague = 2 * len(told) < len(row) or len(set(reached) - {(ANYTHING,)}) == 1
+            if set(told) - {RIGHT} and not (in_steps and is_vague):
                 numbers = tuple(sorted(map(mistakes.index, made)))
-                # A mistake that is listed whole is preferred to one that comes out of steps.
-                doubt = 2 * sum(mistake.broad for mistake in made) + in_steps
+                # A mistake that is listed whole is preferred to one that comes out of steps,
+                # and any of the exercise's own to a slip that applies to every formula.
+                doubt = 4 if steps is slips else 2 * sum(m.broad for m in made) + in_steps
                 rows.setdefault(row, set()).add((len(made), doubt, numbers))
     behaviours = [
         Behaviour(numbers, doubt, row)

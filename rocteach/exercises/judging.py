@@ -84,7 +84,7 @@ def judge(name: str, function: Any, seed: int, course: Path | None = None) -> Ve
 def _try_visible(spec: Spec, observer: Observer) -> tuple[Finding, set[str]]:
     """What the check finds, and the aspects in which one of its examples fails."""
     outcomes = try_examples(spec, observer)
-    finding = diagnose(spec, outcomes)
+    finding = diagnose(spec, outcomes, observer)
     tried = zip(spec.examples, outcomes, strict=False)
     missed = {example.aspect for example, got in tried if not matches(example.right, got)}
     for example in spec.further:

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -11,6 +12,7 @@ from rocedu.checking.patterns import ANYTHING, Pattern
 from rocedu.checking.specs import Example, Form, Rule
 from rocedu.counting import count
 from rocedu.i18n import N_
+from rocteach.exercises.formulas import formula_slips
 from rocteach.exercises.mistake import Implementation, Mistake
 from rocteach.exercises.steps import Steps, taking
 
@@ -69,6 +71,12 @@ class Exercise:
         """Each mistake once, as it is first listed."""
         in_steps = [mistake for steps in self.all_steps() for mistake in steps.mistakes]
         return list(dict.fromkeys([*self.mistakes, *in_steps]))
+
+    @cached_property
+    def slips(self) -> list[Mistake]:
+        """What small changes make of the formula that the oracle returns."""
+        examples = [args for group in self.cases.visible.values() for args in group]
+        return formula_slips(self.oracle, examples)
 
     def all_steps(self) -> list[Steps]:
         if not self.misreadings:

@@ -99,7 +99,7 @@ class Verdict:
         lines = self.summary
         if self.status not in ("not tried", "forbidden", "stopped"):
             for aspect, passed in self.aspects.items():
-                line = _("{aspect}: passed.") if passed else _("{aspect}: missed.")
+                line = _("{aspect}: passed.") if passed else _("{aspect}: failed.")
                 lines.append(line.format(aspect=_(ASPECTS[aspect])))
         if self.cause:
             lines.append(" ".join(wording.cause(self.cause)).replace(" \n", "\n"))

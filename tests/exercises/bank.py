@@ -16,7 +16,9 @@ from pathlib import Path
 import numpy as np
 
 import rocedu
+from rocedu.checking.observing import observe
 from rocteach.exercises import EXERCISES
+from rocteach.exercises.judging import StandIn, judge
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,30 @@ class Answer:
         except rocedu.CheckFailed as failure:
             return failure
         return None
+
+
+class _Remembering(StandIn):
+    """Runs the function once on each input, since every seed has the same visible examples."""
+
+    def __init__(self, function):
+        self._function, self._outcomes = function, {}
+
+    def observe(self, args, forbidden):
+        if id(args) not in self._outcomes:  # `args` is kept, so that its id is not used again.
+            self._outcomes[id(args)] = args, observe(self._function, args, forbidden)
+        return self._outcomes[id(args)][1]
+
+
+def verdict_for_any_seed(name, function, seeds):
+    """The verdict, once it is seen to agree with the check and to be the same under each seed."""
+    stand_in = _Remembering(function)
+    # Each seed draws 200,000 rows for this exercise.
+    verdicts = [judge(name, stand_in, seed) for seed in range(2 if name == "auc_ranks" else seeds)]
+    for verdict in verdicts:
+        assert not verdict.differs_from_check
+        assert verdict.visible_passed == (verdict.share == 1)
+        assert verdict.aspects == verdicts[0].aspects
+    return verdicts[0]
 
 
 def names(failure):

@@ -1,6 +1,7 @@
 """Every answer in the banks, through the visible check and the hidden test."""
 
 import json
+import re
 import zlib
 from pathlib import Path
 
@@ -8,13 +9,10 @@ import pytest
 
 from rocedu.checking.general import GENERAL, SYNTAX_ERROR
 from rocteach.exercises import EXERCISES
-from rocteach.exercises.judging import judge
-from tests.exercises.bank import ANSWERS, RIGHT, WRONG, names
+from tests.exercises.bank import ANSWERS, RIGHT, WRONG, names, verdict_for_any_seed
 
-# The share of the points that release 6eff1f4 gave with this seed, by each answer's checksum.
-# Left out are later answers, and those that use pandas, which that release forbade.
-SEED = 7
-RELEASED = json.loads((Path(__file__).parent / "released_shares.json").read_text())
+# The share of the points for each wrong answer, by its checksum, so that no change is by accident.
+SHARES = json.loads((Path(__file__).parent / "shares.json").read_text())
 
 
 def mostly_slow(answers, every):
@@ -37,21 +35,22 @@ def checksum(answer):
 @pytest.mark.parametrize("answer", mostly_slow(RIGHT, 8))
 def test_a_right_answer_passes_and_gets_full_marks(answer):
     assert answer.failure() is None
-    for seed in (SEED, 2026):
-        assert judge(answer.exercise, answer.function(), seed).share == 1
+    assert verdict_for_any_seed(answer.exercise, answer.function(), seeds=2).share == 1
 
 
 @pytest.mark.parametrize("answer", mostly_slow(WRONG, 10))
-def test_a_wrong_answer_is_named_and_earns_what_it_did_in_the_release(answer):
+def test_a_wrong_answer_is_named_and_earns_the_same_under_any_seed(answer):
     assert names(answer.failure()) == answer.named
-    verdict = judge(answer.exercise, answer.function(), SEED)
+    verdict = verdict_for_any_seed(answer.exercise, answer.function(), seeds=8)
     assert set(verdict.mistakes) == answer.named
     assert verdict.share < 1
-    assert RELEASED.get(checksum(answer)) in (None, verdict.share)
+    assert SHARES.get(checksum(answer)) in (None, verdict.share)
+    assert all(name in verdict.feedback() for name in verdict.mistakes)
+    assert not re.search(r"\[[-\d]|\d\.\d{4}", verdict.feedback())
 
 
-def test_the_released_shares_belong_to_answers_in_the_banks():
-    assert set(RELEASED) <= {checksum(answer) for answer in WRONG} and len(RELEASED) > 500
+def test_the_stored_shares_belong_to_answers_in_the_banks():
+    assert set(SHARES) <= {checksum(answer) for answer in WRONG} and len(SHARES) > 700
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -60,7 +59,7 @@ def test_each_exercise_has_right_answers_in_several_styles(name):
 
 
 def test_every_named_mistake_is_in_the_bank():
-    mistakes = [*GENERAL, *(m for e in EXERCISES.values() for m in e.named_mistakes())]
+    mistakes = [*GENERAL, *(m for e in EXERCISES.values() for m in [*e.named_mistakes(), *e.slips])]
     # A syntax error leaves no function to try. It is tested in a notebook's shell.
     known = {mistake.name for mistake in mistakes} - {SYNTAX_ERROR.name}
     assert known == set().union(*(answer.named for answer in ANSWERS))

@@ -49,7 +49,7 @@ def test_a_wrong_answer_gets_an_input_both_results_and_a_question():
 def test_a_crash_shows_the_students_line_and_none_of_ours():
     failure = check("return np.sum(score >= t & y == 1) / y.sum()")
     assert "return np.sum(score >= t & y == 1)" in str(failure)
-    assert "Is each comparison in brackets?" in str(failure)
+    assert "Is each comparison in ( )?" in str(failure)
     assert "whole array" in str(check("return np.sum(score >= t and y == 1) / y.sum()"))
     assert not re.search(r"\.py|Traceback", "".join(failure._render_traceback_()))
 

@@ -10,6 +10,7 @@ from traitlets.config import Config
 import rocedu
 from rocedu import i18n
 from rocedu.checking import observing, showing, wording
+from rocedu.checking.general import ASSUMES_UNIT
 from rocedu.checking.specs import specs
 from rocteach.exercises import EXERCISES
 from rocteach.exercises.judging import judge
@@ -110,7 +111,7 @@ def test_each_mistake_of_a_combination_has_a_line_with_its_own_question():
     assert said.mistake == "ties counted as 0; brackets left out"
     heading, first, second = str(said).splitlines()[-3:]
     assert heading == "Likely mistakes:"
-    assert first.startswith("1. ties counted as 0: ") and first.endswith("What is a draw worth?")
+    assert first.startswith("1. ties counted as 0: ") and first.endswith("What does a tie count?")
     assert second.startswith("2. brackets left out: a / b * c divides")
 
 
@@ -120,24 +121,29 @@ def test_the_last_hint_for_ranks_uses_what_the_lesson_taught():
 
 
 @pytest.mark.parametrize(
-    ("source", "until", "rows"),
+    ("source", "until", "rows", "name"),
     [
-        (PAIRS.replace("/ 2", "/ 3"), "two scores are equal", 2),
-        (PAIRS.replace("(a > b)", "(abs(a) > abs(b))"), "a score lies outside 0 to 1", 2),
-        (PAIRS.replace("(P*N)", "N"), "there is more than one sick patient", 3),
+        (PAIRS.replace("/ 2", "/ 3"), "two scores are equal", 2, "ties handled wrongly"),
+        (
+            PAIRS.replace("(a > b)", "(abs(a) > abs(b))"),
+            "a score lies outside 0 to 1",
+            2,
+            ASSUMES_UNIT.name,
+        ),
+        (PAIRS.replace("(P*N)", "(P**3 * N)"), "there is more than one sick patient", 3, None),
     ],
     ids=["ties", "negative scores", "several sick"],
 )
-def test_a_failure_without_a_name_is_shrunk_and_told_when_it_happens(source, until, rows):
+def test_an_unknown_failure_is_shrunk_and_told_when_it_happens(source, until, rows, name):
     said = failure(source)
-    assert said.mistake is None
-    assert f"it is right until {until}." in str(said)
+    assert said.mistake == name
+    assert f"it is wrong only when {until}." in str(said)
     labels = str(said).split("y = [")[1].split("]")[0]
     assert len(labels.split(",")) == rows
 
 
-def test_an_answer_that_is_never_right_is_not_told_that_it_is_right_until():
-    assert "until" not in str(failure("def auc_pairs(y, score): return 0.123"))
+def test_an_answer_that_is_never_right_is_not_told_when_it_fails():
+    assert "only when" not in str(failure("def auc_pairs(y, score): return 0.123"))
 
 
 @pytest.mark.parametrize("name", EXERCISES)

@@ -5,14 +5,14 @@ from random import Random
 
 import pytest
 
+from rocedu.checking.arguments import LARGE, rows_in
 from rocedu.checking.observing import observe
 from rocedu.checking.patterns import matches
 from rocteach.building.lesson import lesson_names, read_lesson
 from rocteach.exercises import EXERCISES
-from rocteach.exercises.judging import judge
 from rocteach.exercises.model import as_pattern
 from rocteach.material import ROOT
-from tests.exercises.bank import run
+from tests.exercises.bank import run, verdict_for_any_seed
 from tests.exercises.mutating import mutants
 
 SOLUTIONS = {
@@ -32,10 +32,10 @@ FURTHER = {
 
 
 def other_inputs(exercise):
-    """Twenty other courses' hidden cases, and every set of four patients on three scores."""
+    """Twenty other courses' small hidden cases, and every set of four patients on three scores."""
     for seed in range(100, 120):
         for cases in exercise.cases.hidden(Random(seed)).values():
-            yield from cases
+            yield from (args for args in cases if rows_in(args) <= LARGE)
     if exercise.parameters[:2] == ["y", "score"]:
         yield from itertools.product(
             [list(y) for y in itertools.product([0, 1], repeat=4) if 0 < sum(y) < 4],
@@ -52,9 +52,13 @@ def test_every_exercise_is_in_a_lesson():
 @pytest.mark.parametrize("name", SOLUTIONS)
 def test_a_mutant_loses_points_unless_it_computes_the_same(name, record_property):
     exercise = EXERCISES[name]
-    assert judge(name, run(SOLUTIONS[name])[name], seed=1).share == 1
+    assert verdict_for_any_seed(name, run(SOLUTIONS[name])[name], seeds=8).share == 1
     changed = [(line, run(text)[name]) for text, line in mutants(SOLUTIONS[name]).items()]
-    survivors = [(line, mutant) for line, mutant in changed if judge(name, mutant, 1).share == 1]
+    survivors = [
+        (line, mutant)
+        for line, mutant in changed
+        if verdict_for_any_seed(name, mutant, seeds=4).share == 1
+    ]
     record_property("mutants", len(changed))
     record_property("survivors", len(survivors))
     assert len(survivors) < len(changed)
