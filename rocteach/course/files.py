@@ -59,7 +59,8 @@ class File:
     replaced_in: int = 0  # 0 while it is part of its sender's latest hand-in.
     may_be_later: bool = False  # It was replaced, but nothing shows which of the two came first.
     returned_in: int = 0  # It was replaced, and came again in a download that may be newer.
-    vanished: bool = False  # Another student's file now has its name in its folder.
+    namesake: str = ""  # The code of a later download's file with its name, and other ids.
+    vanished: bool = False  # That file is in the very same folder.
     earlier_ids: tuple[str, ...] = ()  # For a file that does not open: those in the one before.
 
     # What the sheets have said of it.

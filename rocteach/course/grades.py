@@ -27,7 +27,7 @@ class ManualGrade:
     extra_credit: float | None = None
     comment: str = ""
     ticks: tuple[Tick, ...] = ()
-    doubt: Note | None = None  # Partners were given different marks or comments.
+    doubt: Note | None = None  # Formgrader has shown something else as well.
 
     time: int = 0  # Larger for a later one.
     marker: str = ""  # The browser in which it was given. Empty for formgrader.

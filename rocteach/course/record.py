@@ -49,7 +49,7 @@ class Enrolment:
     history: list[str] = field(default_factory=list)  # Codes of the files that were surely theirs.
     collected: str = ""  # The content of the last file that nbgrader's own commands graded.
 
-    doubts: list[Note] = field(default_factory=list)  # Those that a later run could not find again.
+    doubts: list[Note] = field(default_factory=list)  # Raised by a migration, until accepted.
     acceptance: Acceptance | None = None
     excused: bool = False
 
@@ -137,33 +137,36 @@ class Store:
 
 
 @dataclass
+class _Versioned:
+    format: int
+
+
+@dataclass
 class _AnyFormat:
     """What the records of all formats from 2 on have in common."""
 
-    format: int
-    lessons: dict[str, dict[str, msgspec.Raw]] = field(default_factory=dict)
+    lessons: dict[str, dict[str, msgspec.Raw]]
 
 
 def stored_format(root: Path) -> int | None:
     """The format of the course's record, or None if it has none."""
-    if stored := read_record(root, _AnyFormat):
-        if stored.format > FORMAT:
-            raise UserError(
-                f"The record in {root} was written by a newer version of rocteach. "
-                "Upgrade to use it."
-            )
-        return int(stored.format)
-    return (
-        1 if any((root / ".rocteach" / name).exists() for name in ("classes", "answers")) else None
-    )
+    folder = root / ".rocteach"
+    if not (stored := read_record(root, _Versioned)):
+        return 1 if (folder / "classes").exists() or (folder / "answers").exists() else None
+    if stored.format > FORMAT:
+        raise UserError(
+            f"{folder / 'record.json'} was written by a newer version of rocteach. "
+            "Upgrade to use it."
+        )
+    return int(stored.format)
 
 
 def lessons_with_hand_ins(root: Path) -> set[str]:
     """The lessons for which a download has been taken in, in a record of any format."""
-    if stored := read_record(root, _AnyFormat):
-        lessons = stored.lessons.items()
-        return {name for name, lesson in lessons if msgspec.json.decode(lesson["files"])}
-    return {path.parent.name for path in root.glob(".rocteach/classes/*/class.json")}
+    if stored_format(root) in (None, 1):
+        return {path.parent.name for path in root.glob(".rocteach/classes/*/class.json")}
+    lessons = read_record(root, _AnyFormat).lessons.items()
+    return {name for name, lesson in lessons if msgspec.json.decode(lesson["files"])}
 
 
 def read_record(root: Path, as_type: type) -> Any:

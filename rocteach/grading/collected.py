@@ -29,7 +29,7 @@ def grade_collected(grader: LessonGrader, key: str, data: bytes) -> Result:
         before = gradebook.snapshots.get(key)
         if isinstance(outcome, Note):
             result.doubts.append(outcome)
-            grader.take_edits(gradebook, {})
+            grader.take_edits(gradebook, {}, {})
             if before:
                 before.collected = True  # So that the original in submitted/ stays.
             elif not any(boxes.points for boxes in gradebook.boxes(key, assignment).values()):
@@ -50,7 +50,7 @@ def grade_collected(grader: LessonGrader, key: str, data: bytes) -> Result:
         if work.collected:
             enrolment.collected, enrolment.ever_graded = job.content, True
             enrolment.history = list(dict.fromkeys([*enrolment.history, work.file]))
-        grader.take_edits(gradebook, {key: work})
+        grader.take_edits(gradebook, {key: work}, {key: result.history})
         grader.add_automatic(result, job, autograded)
         grader.add_manual(result, work, enrolment)
         result.status, held = Status.GRADED, gradebook.penalty(key, assignment)

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from rocteach.course.grades import ManualGrade
 from rocteach.course.notes import note
-from rocteach.course.record import Enrolment, Lesson, Store
+from rocteach.course.record import Lesson, Store
 from rocteach.errors import UserError
 from rocteach.grading.gradebook import Boxes, Gradebook, Snapshot
-from rocteach.grading.manual import decide, decisions
+from rocteach.grading.manual import decide
 
 
 def refuse_an_older_record(gradebook: Gradebook, lesson: Lesson, store: Store) -> None:
@@ -31,24 +31,24 @@ def take_edits(
 ) -> None:
     """Record every box that differs from its snapshot. `work` is what counts for each key now."""
     is_restored = was_restored(gradebook, lesson)
-    enrolments = {enrolment.key: enrolment for enrolment in lesson.enrolments}
     for key, snapshot in work.items():
         # Marks that plain nbgrader took before we ever graded this student are for today's work.
         if key not in gradebook.snapshots and gradebook.boxes(key, snapshot.assignment):
             gradebook.snapshots[key] = replace(snapshot, manual={}, stamp="")
 
     edits: dict[tuple[str, str], dict[str, Boxes]] = defaultdict(dict)
+    doubted = []
     for key, snapshot in gradebook.snapshots.items():
         for cell, boxes in _changed_boxes(gradebook, key).items():
-            enrolment = enrolments.get(key, Enrolment(key))
-            if (
-                is_restored
-                and key in work
-                and _is_overtaken(snapshot, cell, work[key], enrolment, lesson)
-            ):
-                _doubt_old_edit(snapshot, cell, boxes, work[key], enrolment, lesson)
-            else:
+            today = work.get(key) if is_restored else None
+            if not (today and _is_overtaken(snapshot, cell, today)):
                 edits[snapshot.file, cell][key] = boxes
+            elif cell in today.points and not _is_on_record(snapshot, cell, boxes, today, lesson):
+                standing = today.manual.get(cell) or today.without_a_mark(cell)
+                doubt = note("older_gradebook", cell=cell, mark=_in_words(boxes))
+                doubted.append(replace(standing, file=today.file, doubt=doubt))
+    for grade in doubted:
+        decide(lesson, replace(grade, time=store.record.now()))
 
     for (file, cell), by_key in edits.items():
         sharing = {key: s for key, s in gradebook.snapshots.items() if s.file == file}
@@ -76,29 +76,18 @@ def _changed_boxes(gradebook: Gradebook, key: str) -> dict[str, Boxes]:
     }
 
 
-def _is_overtaken(
-    old: Snapshot, cell: str, work: Snapshot, enrolment: Enrolment, lesson: Lesson
-) -> bool:
+def _is_overtaken(old: Snapshot, cell: str, today: Snapshot) -> bool:
     """Whether the work or the decision on it has changed since an older gradebook was written."""
-    latest = decisions(lesson, [old.file, *enrolment.history], cell)[-1:]
     known = old.manual[cell].time if cell in old.manual else 0
-    return old.file != work.file or any(grade.time > known for grade in latest)
+    return old.file != today.file or (cell in today.manual and today.manual[cell].time > known)
 
 
-def _doubt_old_edit(
-    old: Snapshot, cell: str, boxes: Boxes, work: Snapshot, enrolment: Enrolment, lesson: Lesson
-) -> None:
-    """Ask about a box of an older gradebook, unless the record has the same for that work."""
-    same_answer = [
-        grade
-        for grade in decisions(lesson, [old.file, *enrolment.history], cell)
-        if grade.file == old.file or grade.answer == old.answers.get(cell)
-    ]
-    if same_answer and Boxes.showing(same_answer[-1], old.points[cell]) == boxes:
-        return
-    doubt = note("older_gradebook", code=work.file, cell=cell, mark=_in_words(boxes))
-    if doubt not in enrolment.doubts:
-        enrolment.doubts.append(doubt)
+def _is_on_record(old: Snapshot, cell: str, boxes: Boxes, today: Snapshot, lesson: Lesson) -> bool:
+    """Whether an older gradebook's boxes show a decision that still stands for its work."""
+    standing = [lesson.manual_grades.get(old.file, {}).get(cell)]
+    if old.answers.get(cell) == today.answers.get(cell):
+        standing.append(today.manual.get(cell))
+    return any(Boxes.showing(grade, old.points[cell]) == boxes for grade in standing if grade)
 
 
 def _as_edited(snapshot: Snapshot, cell: str, by_key: Mapping[str, Boxes], now: int) -> ManualGrade:
@@ -108,8 +97,7 @@ def _as_edited(snapshot: Snapshot, cell: str, by_key: Mapping[str, Boxes], now: 
     marks.discard((shown.points, shown.extra_credit))
     comments = [boxes.comment for boxes in by_key.values() if boxes.comment != shown.comment]
 
-    answer, out_of = snapshot.answers.get(cell, ""), snapshot.points[cell]
-    blank = ManualGrade(snapshot.file, cell, snapshot.content, answer, out_of)
+    blank = snapshot.without_a_mark(cell)
     before = snapshot.manual.get(cell, blank)
     # A new comment does not say that the mark is right for changed code, or for changed points.
     keeps_mark = not marks and (before.total is not None or before.doubt is not None)

@@ -64,6 +64,11 @@ class Snapshot:
     def boxes(self, grade_id: str) -> Boxes:
         return Boxes.showing(self.manual.get(grade_id), self.points[grade_id])
 
+    def without_a_mark(self, grade_id: str) -> ManualGrade:
+        """An empty decision on one question of this work."""
+        answer = self.answers.get(grade_id, "")
+        return ManualGrade(self.file, grade_id, self.content, answer, self.points[grade_id])
+
 
 @contextmanager
 def open_lesson(course: Course, assignment: str) -> Iterator["Gradebook"]:

@@ -90,9 +90,9 @@ class LessonGrader:
                 for result in results.results
                 if (file := result.student.file) and result.grades
             }
-            gradebook.load()
-            self.take_edits(gradebook, work)
             self._add_history(results, class_, accept)
+            gradebook.load()
+            self.take_edits(gradebook, work, {r.student.key: r.history for r in results.results})
             if marks:
                 enter_marks(marks, results, self.lesson, self.store.record.now)
             for result in results.results:
@@ -120,7 +120,13 @@ class LessonGrader:
         stamp = digest(autograded.stamp, autograded.in_students_python)
         return Snapshot(job.assignment, code, job.content, answers, master.points, stamp=stamp)
 
-    def take_edits(self, gradebook: Gradebook, work: Mapping[str, Snapshot]) -> None:
+    def take_edits(
+        self, gradebook: Gradebook, work: Mapping[str, Snapshot], histories: Mapping[str, set[str]]
+    ) -> None:
+        """Bring in formgrader's edits. `work` and `histories` are by the student's key."""
+        for key, own in work.items():
+            master = self.course.master(own.assignment)
+            own.manual = manual.in_force(self.lesson, master, own.file, own.answers, histories[key])
         formgrader.take_edits(gradebook, self.lesson, self.store, work)
         manual.read_answers_again(self.lesson, self.submissions)
 

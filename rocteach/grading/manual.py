@@ -18,15 +18,8 @@ from rocteach.handins.downloads import Submissions
 def decide(lesson: Lesson, grade: ManualGrade) -> None:
     """Record a decision, unless a later one for that question of that file is there."""
     grades = lesson.manual_grades.setdefault(grade.file, {})
-    if grade.grade_id in grades and grades[grade.grade_id].time >= grade.time:
-        return
-    grades[grade.grade_id] = grade
-    for enrolment in lesson.enrolments:
-        enrolment.doubts = [
-            doubt
-            for doubt in enrolment.doubts
-            if (doubt.values.get("code"), doubt.values.get("cell")) != (grade.file, grade.grade_id)
-        ]
+    if grade.grade_id not in grades or grades[grade.grade_id].time < grade.time:
+        grades[grade.grade_id] = grade
 
 
 def decisions(lesson: Lesson, files: Iterable[str], grade_id: str) -> list[ManualGrade]:

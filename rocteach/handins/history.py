@@ -123,8 +123,8 @@ def _follow_names(absent: list[File], new: Sequence[File], run: int) -> None:
         if not (heir := by_name.get(file.path[-1])):
             continue
         same_folder = bool(heir.folder) and file.folder == heir.folder
-        if same_folder and file.ids and heir.ids:
-            file.vanished = True
+        if file.assignment and file.ids and heir.ids:
+            file.namesake, file.vanished = heir.code, file.vanished or same_folder
         elif same_folder or not (file.assignment or _ids_of(file)):
             file.replaced_in, file.may_be_later = run, bool(heir.assignment)
             if not heir.assignment:

@@ -44,6 +44,7 @@ def match(lesson: Evidence, roster: Roster, taught: Taught) -> list[Student]:
             _doubt_order(student, chosen.file, list(dict.fromkeys(older)), settled_in)
     for student in owners.students:
         _remark(student, lesson)
+    _doubt_vanished(owners.students, lesson)
     return owners.students
 
 
@@ -158,6 +159,22 @@ def _doubt_order(student: Student, graded: File, replaced: list[File], settled_i
             student.maybe_later.append(file)
 
 
+def _doubt_vanished(students: list[Student], lesson: Evidence) -> None:
+    """Doubt a file that may have been sent again, under the same name and a mistyped id."""
+    in_doubt = {
+        file.code
+        for student in students
+        if student.doubts
+        for file in filter(None, [student.file, *student.rivals])
+    }
+    for student in students:
+        file = student.file
+        if not file or file.code in lesson.lesson.rulings:
+            continue
+        if file.vanished or file.namesake in in_doubt:
+            student.doubts.append(note("vanished", file=str(file)))
+
+
 def _remark(student: Student, lesson: Evidence) -> None:
     file, notes, rulings = student.file, student.notes, lesson.lesson.rulings
     if file:
@@ -165,9 +182,7 @@ def _remark(student: Student, lesson: Evidence) -> None:
             notes.append(note("handed_in_by", sender=file.sender.label))
         if file.code in rulings:
             notes.append(note("given", file=str(file)))
-        if file.vanished and file.code not in rulings:
-            student.doubts.append(note("vanished", file=str(file)))
-        elif file.last_run < lesson.last_download:
+        if file.last_run < lesson.last_download:
             notes.append(note("earlier_download"))
     student.late = any(is_late(one, lesson) for one in ([file] if file else student.sent))
     if student.late:

@@ -282,6 +282,13 @@ class Owners:
             partner.doubts.append(note("partner_hidden", **about))
         else:
             partner.doubts.append(note("partner_untold", ids=hand_in.unknown_ids, **about))
+        typists = {
+            person for text in hand_in.unknown_ids for person in self._roster.who_typed(text)
+        }
+        for other in self.hand_ins:
+            for student in other.students:
+                if student.person in typists and student not in known:
+                    other.doubts.append(note("may_be_named", file=str(file), student=student.label))
 
     def _doubt_namesakes(self) -> None:
         """Doubt a typed id that alone tells a sender from a namesake who has no hand-in."""

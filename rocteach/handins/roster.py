@@ -69,9 +69,10 @@ class Roster:
             return []
         own = [*typists[0].ids, *typists[0].typed_ids]
         same_kind = {unpadded(other) for other in own if kind_of(other) == kind_of(text)}
-        return typists if len(same_kind) == 1 else []
+        return typists if same_kind == {unpadded(text)} else []
 
     def who_typed(self, text: str) -> list[Person]:
+        """Those who have ever typed this id in work of their own."""
         return self._at("typed", unpadded(text))
 
     def recognise(
@@ -151,6 +152,10 @@ class Roster:
                 self._add_typed(text, sender, [s for s in typed_by if s != sender], lesson)
         for sender in senders:
             self._find_by_name(sender, lesson)
+        for file in [] if lesson.in_teams else lesson.lesson.files:
+            if file.replaced_in and file.sender and (person := self.behind(file.sender, lesson)):
+                for text in file.ids:
+                    self._note(person, "typed", unpadded(text))
 
     def _add_sender(self, sender: Sender, lesson: Evidence) -> None:
         account, platform = lesson.account(sender), PLATFORMS[sender.platform]

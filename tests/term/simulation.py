@@ -5,7 +5,8 @@ no feedback may hold anything about another student. Settling the reviews truthf
 reach the truth. To play many terms:  python -m tests.term.simulation FIRST_SEED COUNT
 
 A slip that leaves no evidence at all is not played. In a Drive folder, that is typing the id of a
-classmate who has sent nothing.
+classmate who has sent nothing. One is played, and checked only once it is settled: a new partner's
+id is mistyped. That hand-in is up for review, but nothing shows whose earlier work it replaces.
 """
 
 import io
@@ -112,7 +113,8 @@ class Term:
         elif sent and self.slips(0.3):
             text = self.chance.choice(sent).text  # The same answer as somebody else's.
         ids, token = [person.number for person in team], f"work-{number}-"
-        if self.slips(0.15):
+        # With the same answers and the same id, two students' files would be one piece of work.
+        if self.slips(0.15) and not any((w.text, w.points) == (text, points) for w in sent):
             ids[self.chance.randrange(len(ids))] = self.mistyped_id(lesson, team)
         data = hand_in(lesson, ids, points, text, token)
         if len(own) > 1 and self.slips(0.3):  # The student goes back to an earlier file.
@@ -325,6 +327,8 @@ class Term:
         final = sheet.read_bytes() if sheet.exists() else None
         marks, pages = self.venue.upload(lesson, final, feedback.read_bytes())
         for person, mark in marks.items():
+            if self.truth.is_untraceable(person, lesson) and not self.tidy:
+                continue
             true = [10 * (score or 0) / (2 * POINTS) for score in self.truth.scores(person, lesson)]
             require(any(abs(mark - one) < 0.006 for one in true), "a wrong upload", person, mark)
         for person, page in pages.items():
@@ -339,6 +343,7 @@ class Term:
                 for person in left
                 if person.name in (row["name"], " ".join(reversed(row["name"].split(", "))))
                 if person not in self.people
+                or (not settled and self.truth.is_untraceable(person, "lab"))
                 or any(
                     abs(float(row["total"]) - one) < 0.011
                     for one in self.truth.totals(person, self.results)
@@ -361,6 +366,9 @@ class Term:
             for _ in range(8):
                 if not self.settle_some(lesson, given):
                     break
+            self.truth.settled = True
+            self.check(lesson)
+            self.truth.settled = False
             for result in self.results[lesson].results:
                 person = self.who_is(result.student)
                 if person and self.truth.latest(person, lesson):

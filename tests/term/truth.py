@@ -51,6 +51,7 @@ class Decision:
 @dataclass
 class Truth:
     penalised: bool
+    settled: bool = False
     works: list = field(default_factory=list)  # All that were ever uploaded.
     given: set = field(default_factory=set)  # Those that were in a download given to the course.
     decisions: list = field(default_factory=list)  # Those that the course has been told of.
@@ -60,6 +61,17 @@ class Truth:
         """What a person last sent, of all that the course has been given."""
         own = (work for work in self.given if work.lesson == lesson and person in work.team)
         return max(own, key=lambda work: work.number, default=None)
+
+    def is_untraceable(self, person, lesson):
+        """Whether only a typing error says that a person has left their team for another."""
+        work = self.latest(person, lesson)
+        if not work or work.sender is person or person.number.encode() in work.data:
+            return False
+        return any(
+            person in old.team and old.team != work.team
+            for old in self.given
+            if old.lesson == lesson
+        )
 
     def decided(self, work):
         """The decisions that may stand: the last on this file, or on this answer of this team."""
@@ -86,7 +98,7 @@ class Truth:
         """A row of the marks file is true or visibly held, and so is the page that goes with it."""
         work = self.latest(person, lesson)
         self.check_page(person, page or "")
-        if row["status"] != "graded":
+        if row["status"] != "graded" or (self.is_untraceable(person, lesson) and not self.settled):
             return
         require(work, "a mark without work", person, row)
         copies = [one.token for one in self.given if one.is_same_as(work) and one.token in page]
@@ -94,7 +106,7 @@ class Truth:
         work = replace(work, token=copies[0])
         if row["pending"] == "1":
             own = [d for d in self.decisions if d.work.token == work.token]
-            require(not own, "a decision is lost", person, row)
+            require(not own or "older copy" in row["notes"], "a decision is lost", person, row)
             require(float(row["score"]) == self.score(work, 0), "a wrong mark", person, row, work)
             require("comment-" not in page, "a comment outlives its answer", person, row)
             return

@@ -16,7 +16,7 @@ SENTENCES: dict[str, str] = {
     "blank": "the notebook is blank, as released: it may be the wrong file",
     "replaces": "it replaces an earlier hand-in",
     "replaced": "another hand-in has replaced it",
-    "vanished": "{file} is gone, and a file with another id has its name",
+    "vanished": "a later download lacks {file}, and has a file of that name with another id",
     "came_back": (
         "{file} was replaced by {graded}, and has now come again: the download may be an old one, "
         "or the student may have gone back to it"
@@ -69,6 +69,7 @@ SENTENCES: dict[str, str] = {
     "many_senders": "a team of {size} was handed in by {senders}",
     "two_teams": "{student} is claimed by {count} teams: {files}",
     "partner_elsewhere": "{file} names {partner}, to whom the instructor has given other work",
+    "may_be_named": "{file} is another team's, and has an id that {student} has typed as their own",
     "partner_untold": (
         "{known} sent {file} with the ids {ids}, but the sheet has no student numbers, only "
         "names or e-mail addresses, and earlier hand-ins do not show whose they are. Give a "
