@@ -9,7 +9,7 @@ from rocteach import material
 from rocteach.course import storage
 from rocteach.course.creating import init
 from rocteach.course.folder import Course
-from rocteach.course.record import FORMAT, Store
+from rocteach.course.record import FORMAT, stored_format
 from rocteach.errors import UserError
 
 
@@ -48,7 +48,7 @@ def test_bad_folders_and_names_get_a_message(tmp_path, new_course):
 def test_a_record_that_cannot_be_read_is_refused(tmp_path, stored, cause):
     storage.write(tmp_path / ".rocteach" / "record.json", stored.encode())
     with pytest.raises(UserError, match=f"record.json.*{cause}"):
-        Store(tmp_path)
+        stored_format(tmp_path)
 
 
 @pytest.mark.parametrize(

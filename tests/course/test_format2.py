@@ -55,7 +55,7 @@ def test_marks_ticks_comments_rulings_and_penalties_come_through(old):
     shutil.copytree(old.folder / "fay-first", own, dirs_exist_ok=True)
     assert outcomes(old.grade("stage1", own.parent))["Fay Wu_105"] == "review 20"
     [first] = next(r.student.rivals for r in old.results.results if r.student.name == "Fay Wu")
-    assert outcomes(old.grade("stage1", give=[f"{first.code}=0074"]))["Fay Wu_105"] == "graded 24"
+    assert outcomes(old.grade("stage1", give=[f"{first.code}=8074"]))["Fay Wu_105"] == "graded 24"
     assert "fine first thought" in page(old, "Fay Wu", "stage1")
 
 

@@ -35,14 +35,14 @@ def on_moodle(first, files):
 def worksheet(first, late=()):
     titles = "Identifier,Full name,ID number,Email address,Status,Grade,Maximum Grade\n"
     return titles + "".join(
-        f"Participant {first + i},{name},007{i},u{i}@example.org,"
+        f"Participant {first + i},{name},807{i},u{i}@example.org,"
         f"Submitted for grading{' - 1 day late' if i in late else ''},,10\n"
         for i, name in enumerate(NAMES)
     )
 
 
 def numbered_list(students):
-    rows = (f"{n},007{i},{NAMES[i]},u{i}@example.org\n" for n, i in enumerate(students, 1))
+    rows = (f"{n},807{i},{NAMES[i]},u{i}@example.org\n" for n, i in enumerate(students, 1))
     return "No,Student ID,Name,Email\n" + "".join(rows)
 
 
@@ -65,21 +65,21 @@ with tempfile.TemporaryDirectory() as scratch:
 
     # Drive folders. Ana drops out, the list is renumbered, and this release joins by "No".
     for lesson, students in [("stage2", [0, 1, 2]), ("stage4", [1, 2])]:
-        files = {f"{i}.ipynb": hand_in(lesson, [f"007{i}"], written=f"By {i}.") for i in students}
+        files = {f"{i}.ipynb": hand_in(lesson, [f"807{i}"], written=f"By {i}.") for i in students}
         room.grade(lesson, send(lesson, files), numbered_list(students))
         for i in students:
             room.mark_by_hand(key_of(NAMES[i]), lesson, i + 1)
         room.grade(lesson)
 
     stage1 = {
-        (0, "x.ipynb"): hand_in("stage1", ["0070"]),
-        (1, "x.ipynb"): hand_in("stage1-pt", ["0071"], {"roc_points": None}, "Peço a TPR."),
-        (2, "a.ipynb"): hand_in("stage1", ["0072"]),
-        (2, "b.ipynb"): hand_in("stage1", ["0072"], STRICT),
+        (0, "x.ipynb"): hand_in("stage1", ["8070"]),
+        (1, "x.ipynb"): hand_in("stage1-pt", ["8071"], {"roc_points": None}, "Peço a TPR."),
+        (2, "a.ipynb"): hand_in("stage1", ["8072"]),
+        (2, "b.ipynb"): hand_in("stage1", ["8072"], STRICT),
         (3, "x.ipynb"): blank("stage1"),
-        (4, "x.ipynb"): hand_in("stage1", ["0074"], written="A first thought."),
-        (5, "x.ipynb"): hand_in("stage1", ["0075"], written="By Gil."),
-        (6, "x.ipynb"): hand_in("stage1", ["0076"], STRICT),
+        (4, "x.ipynb"): hand_in("stage1", ["8074"], written="A first thought."),
+        (5, "x.ipynb"): hand_in("stage1", ["8075"], written="By Gil."),
+        (6, "x.ipynb"): hand_in("stage1", ["8076"], STRICT),
     }
     download = send("stage1", on_moodle(101, stage1))
     room.grade("stage1", download, worksheet(101, late=(0, 1)), late_penalty=50)
@@ -90,8 +90,8 @@ with tempfile.TemporaryDirectory() as scratch:
     marker = Marker(room)
     room.grade("stage1", marks=[marker.download("Say why.", TICKS, **{"Ana Silva_101": 3})])
     shutil.copytree(download / "Fay Wu_105_assignsubmission_file", room.folder / "fay-first")
-    stage1[4, "x.ipynb"] = hand_in("stage1", ["0074"], written="A second thought.")
-    stage1[6, "x.ipynb"] = hand_in("stage1", ["0076"])
+    stage1[4, "x.ipynb"] = hand_in("stage1", ["8074"], written="A second thought.")
+    stage1[6, "x.ipynb"] = hand_in("stage1", ["8076"])
     code = room.code("stage1", moodle("Cy Young", 103, "a.ipynb"))
     room.grade(
         "stage1",
@@ -105,7 +105,7 @@ with tempfile.TemporaryDirectory() as scratch:
     # Ana and João get a comment, and then take other partners. Fay and Gil stay together.
     def lab(*teams):
         files = {
-            (a, "x.ipynb"): hand_in("lab", [f"007{a}", f"007{b}"], written=f"By {a} and {b}.")
+            (a, "x.ipynb"): hand_in("lab", [f"807{a}", f"807{b}"], written=f"By {a} and {b}.")
             for a, b in teams
         }
         room.grade("lab", send("lab", on_moodle(201, files)), worksheet(201))
