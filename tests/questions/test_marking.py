@@ -84,7 +84,7 @@ def test_the_explanation_is_translated_and_the_mark_is_not():
         answer = low_auc("low_auc = 0,5")
         told = questions.explain(answer, "ana", "v")
     assert answer.mistake == "the model thrown away" and "jogado fora" in told.mistake_html
-    assert "1 − 0.32 = 0.68" in told.working_html and "Inverta" in told.working_html
+    assert "1 − 0,32 = 0,68" in told.working_html and "Inverta" in told.working_html
 
 
 @pytest.mark.parametrize("assignment", ["quiz", "quiz-pt"])
