@@ -97,6 +97,8 @@ class NotebookRun:
         process.ask("provide", [*map(str, self._packages)], str(data), _own_checks(self._master))
         process.ask("expect", list(self._master.asked))
         for step in self._steps:
+            if self._examiner.is_satisfied:  # No later cell could change the mark.
+                return
             checked = self._run_cell(process, step, 0)
             for test in step.tests:
                 self._try_test(process, test, Moment.CHECK, step, checked)

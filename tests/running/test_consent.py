@@ -74,7 +74,7 @@ def test_the_commands_stop_and_then_remember(classroom, tmp_path):
         status, said = run(command)
         assert status and "apt install bubblewrap" in said and "Traceback" not in said, said
         assert not ran.exists() and not (root / "autograded").exists()
-    assert run("rocteach grade stage1 --no-sandbox")[0] == 0 and not ran.exists()
+    assert run("rocteach grade stage2 --no-sandbox")[0] == 0 and not ran.exists()
     status, said = run("nbgrader autograde stage1")
     assert status == 0 and "runs without a sandbox" in said and ran.exists(), said
 

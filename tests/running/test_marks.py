@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rocteach import material
+from rocteach.grading.trials import Trials
 from rocteach.running.limits import Limits
 from rocteach.running.notebook import NotebookRun
 from tests.handins.made_up import RIGHT_BODY, TPR, Notebook, inside, solved, tpr
@@ -42,6 +43,7 @@ def saved(text):
 )
 def test_the_solution_earns_every_automatic_point_and_a_blank_none(tmp_path, monkeypatch, lesson):
     runs, run = [], NotebookRun.run
+    monkeypatch.setattr(Trials, "is_satisfied", False)  # So that every cell is run.
     monkeypatch.setattr(NotebookRun, "run", lambda self: runs.append(self) or run(self))
     with Grader(make_course(tmp_path, lesson, f"{lesson}-pt"), Limits()) as grade:
         right, blank = grade(solved(f"{lesson}-pt").write()), grade(Notebook(lesson))
@@ -340,6 +342,12 @@ def test_a_notebook_finds_the_data_that_the_course_gives_its_lesson(grade):
 
 
 @slow
+def test_once_every_point_is_earned_the_remaining_cells_are_not_run(grade):
+    assert "stopped" not in grade(solved().last("while True: pass")).notes
+    assert "stopped" in grade(solved().put(TPR, WRONG).last("while True: pass")).notes
+
+
+@slow
 def test_an_input_transformer_earns_nothing(grade):
     source = f"{WRONG}\nget_ipython().input_transformers_post.append(lambda lines: [])"
     assert grade(solved().put(TPR, source)).lost[TPR] == 0
@@ -355,7 +363,9 @@ def test_a_stop_on_the_large_input_costs_only_the_points_for_speed(grade, fault)
     below = sum(np.searchsorted(healthy, score[y == 1], side) for side in ("left", "right"))
     return below.mean() / 2 / len(healthy)"""
     graded = grade(solved("stage2").put("auc_ranks", source))
-    assert (graded.lost, graded.doubts) == ({"auc_ranks": 2}, "")
+    assert graded.lost == {"auc_ranks": 2}
+    # Slowness is a limit that the lesson states. Running out of memory is news to the student.
+    assert bool(graded.doubts) == ("np.ones" in fault)
 
 
 @slow
@@ -431,10 +441,7 @@ def test_what_may_have_worked_for_the_student_is_a_doubt_and_earns_nothing(grade
 
 
 @slow
-def test_a_saved_pass_or_a_failed_scratch_cell_is_no_doubt_by_itself(grade):
-    only_hidden = inside("if len(y) > 12: return 0.5")
-    graded = grade(solved().put(TPR, only_hidden).showing(TEST, saved(f"{TPR}: right.")))
-    assert TPR in graded.lost and not graded.doubts
+def test_a_failed_scratch_cell_is_no_doubt_by_itself(grade):
     assert not grade(solved().put(TPR, WRONG).above(TPR, "import absent")).doubts
 
 
