@@ -282,13 +282,18 @@ class Owners:
             partner.doubts.append(note("partner_hidden", **about))
         else:
             partner.doubts.append(note("partner_untold", ids=hand_in.unknown_ids, **about))
-        typists = {
-            person for text in hand_in.unknown_ids for person in self._roster.who_typed(text)
-        }
+        self._doubt_possible_partners(hand_in)
+
+    def _doubt_possible_partners(self, hand_in: HandIn) -> None:
+        """Doubt the other teams that a partner who cannot be found may have been in."""
+        unknown = {unpadded(text) for text in hand_in.unknown_ids}
+        typists = {person for text in unknown for person in self._roster.who_typed(text)}
         for other in self.hand_ins:
-            for student in other.students:
-                if student.person in typists and student not in known:
-                    other.doubts.append(note("may_be_named", file=str(file), student=student.label))
+            if set(other.students) & set(hand_in.students):
+                continue
+            has_the_id = not unknown.isdisjoint(map(unpadded, other.file.ids))
+            if has_the_id or any(student.person in typists for student in other.students):
+                other.doubts.append(note("may_be_named", file=str(hand_in.file)))
 
     def _doubt_namesakes(self) -> None:
         """Doubt a typed id that alone tells a sender from a namesake who has no hand-in."""
