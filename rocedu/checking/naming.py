@@ -101,7 +101,8 @@ def _fits(
             behaviours = [behaviour for behaviour in behaviours if behaviour.codes[i] in codes]
             if not behaviours:
                 return
-            explained += [i] if i in failed else []
+            if i in failed:
+                explained.append(i)
         unexplained = len(aspects) - done
         for numbers, doubt, row in behaviours:
             parts = (*(spec.mistakes[n] for n in numbers), *undone.slips)

@@ -102,15 +102,16 @@ def read(text: str) -> dict[str, Spec]:
             f"{PATH} was written by another version of rocedu. "
             "Run the setup cell again, or in a checkout `rocteach build`."
         )
-    return {entry["name"]: _spec(entry) for entry in stored["exercises"]}
+    further = stored.get("further", {})
+    return {e["name"]: _spec(e, further.get(e["name"], [])) for e in stored["exercises"]}
 
 
-def _spec(entry: dict[str, Any]) -> Spec:
+def _spec(entry: dict[str, Any], further: list[Any]) -> Spec:
     typed: dict[str, Any] = {
         "form": Form(*entry["form"]),
         "rule": Rule(*entry["rule"]),
         "examples": [Example(*example) for example in entry["examples"]],
-        "further": [Example(*example) for example in entry.get("further", ())],
+        "further": [Example(*example) for example in further],
         "mistakes": [Signature(*mistake[:-1]) for mistake in entry["mistakes"]],
         "behaviours": [Behaviour(*behaviour) for behaviour in entry["behaviours"]],
     }

@@ -20,11 +20,19 @@ _SMALLER = {2: 16, 3: 24, 4: 12}
 
 
 def checks_text(specs: Sequence[Spec]) -> str:
-    """The text of a `checks.json`, with one exercise to a line."""
-    lines = ",\n".join(
-        json.dumps(vars(spec), separators=(",", ":"), ensure_ascii=False) for spec in specs
-    )
-    return f'{{"format":{FORMAT},"exercises":[\n{lines}\n]}}\n'
+    """The text of a `checks.json`, with one exercise to a line.
+
+    The larger examples follow all the rest. Exercises share their inputs, and a release
+    compresses repeated text only where the repeats lie close together.
+    """
+    entries = [{key: v for key, v in vars(spec).items() if key != "further"} for spec in specs]
+    exercises = ",\n".join(map(_compact, entries))
+    further = ",\n".join(f"{_compact(spec.name)}:{_compact(spec.further)}" for spec in specs)
+    return f'{{"format":{FORMAT},"exercises":[\n{exercises}\n],"further":{{\n{further}\n}}}}\n'
+
+
+def _compact(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
 
 
 def spec_of(exercise: Exercise) -> Spec:
