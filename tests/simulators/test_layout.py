@@ -48,7 +48,7 @@ def collisions(texts: list[Text]) -> list[tuple[str, str]]:
 @pytest.mark.parametrize(("name", "data"), CASES)
 def test_nothing_overlaps_or_is_cut_off(name, data, wordy, monkeypatch):
     if wordy:
-        monkeypatch.setattr(i18n, "_catalogue", lambda locale: Wordy())
+        monkeypatch.setattr(i18n, "_catalogue", lambda domain, locale: Wordy())
     widget = getattr(simulators, name)(*DATA.get(data, ()))
     most = (12 if data else 101) if len(sliders(widget)) == 1 else (3 if data else 8)
     for values in positions(widget, most):

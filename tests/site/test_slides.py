@@ -80,7 +80,7 @@ def test_the_speakers_window_is_translated_and_moves_the_projectors_sliders(
 ):
     top = address if where == "on a server" else f"{site.folder.as_uri()}/"
     visitor = browsing.Visitor(chromium, top)
-    page = visitor.open(f"pt/{DECKS[0]}")
+    page = visitor.open("pt/slides/stage1.html")
     page.wait_for_function("Reveal.isReady()")
     box = go_to_slide_with(page, ".simulator")
     said = box.locator(".sentence").inner_text()

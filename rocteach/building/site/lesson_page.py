@@ -185,7 +185,7 @@ class LessonPage:
 
     def _example(self, cell: NotebookNode) -> str:
         listing = f"````python\n{cell.source}\n````"
-        shown = markup.shown(self.edition, self.outputs.steps[cell.id], cell.source)
+        shown = markup.shown(self.edition, self.outputs.steps.get(cell.id, []), cell.source)
         if not shown:
             return listing
         kind = {"is_form": forms.has_fields(cell), "used": role(cell) == "use"}

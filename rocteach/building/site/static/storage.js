@@ -36,14 +36,17 @@ function set(key, value) {
   changes.dispatchEvent(new Event("change"));
 }
 
-function savedKeys() {
+function keys() {
   try {
-    return Object.keys(localStorage)
-      .filter((key) => key.startsWith(PREFIX))
-      .map((key) => key.slice(PREFIX.length));
+    const saved = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+    return [...new Set([...saved.map((key) => key.slice(PREFIX.length)), ...unsaved.keys()])];
   } catch {
-    return [];
+    return [...unsaved.keys()];
   }
+}
+
+export function clearStorage() {
+  for (const key of keys()) set(key, null);
 }
 
 // The fields whose keys begin with `start`, which is left out of their names.
@@ -52,8 +55,7 @@ export function storageUnder(start) {
     get: (field) => get(start + field),
     set: (field, value) => set(start + field, value),
     entries(beginning = "") {
-      const keys = [...new Set([...savedKeys(), ...unsaved.keys()])];
-      return keys
+      return keys()
         .filter((key) => key.startsWith(start + beginning))
         .map((key) => [key.slice(start.length), get(key)])
         .filter(([, value]) => value !== null);

@@ -1,7 +1,7 @@
 // All the work as one file: save it, open it on another device, or clear this browser.
 
 import { element, notice, saveAs, say, site } from "./dom.js";
-import { storage } from "./storage.js";
+import { clearStorage, storage } from "./storage.js";
 
 const FORMAT = "rocedu work";
 const VERSION = 1;
@@ -73,6 +73,6 @@ picker.addEventListener("change", async () => {
 });
 box.querySelector(".clear").addEventListener("click", () => {
   if (!confirm(say("really_clear"))) return;
-  for (const [key] of storage.entries()) storage.set(key, null);
+  clearStorage();
   result.replaceChildren(element("p", "", say("cleared")));
 });
