@@ -13,11 +13,11 @@ from typer.testing import CliRunner
 from rocteach.building.site.edition import Edition
 from rocteach.cli import app
 from rocteach.commands.site import syllabus_of
-from rocteach.course.settings import save_settings
 from rocteach.errors import UserError
 from rocteach.material import ROOT
 from tests.site import browsing
 from tests.site.working import RIGHT, by_role, check, download, exercise
+from tests.updating.courses import small_course
 
 pytestmark = pytest.mark.slow
 
@@ -38,15 +38,10 @@ SHARE_FLAGGED = Exercise(share_flagged, THRESHOLDED)
 
 
 @pytest.fixture(scope="module")
-def site(new_course, tmp_path_factory):
+def site(tmp_path_factory):
     """Stage 1 alone, with an exercise given, two added, a prediction dropped and a text changed."""
-    course = shutil.copytree(new_course, tmp_path_factory.mktemp("own") / "course")
-    settings = {"title": TITLE, "teacher": "Dept. of Statistics", "languages": ["en"]}
-    save_settings(course, settings | {"lessons": ["stage1", "quiz"], "given": ["confusion_counts"]})
-    runner = CliRunner()
-    updated = runner.invoke(app, ["update", "--course", str(course)])
-    assert updated.exit_code == 0, updated.output
-
+    settings = {"title": TITLE, "teacher": "Dept. of Statistics", "given": ["confusion_counts"]}
+    course = small_course(tmp_path_factory.mktemp("own") / "course", **settings)
     path = course / "source" / "stage1" / "stage1.ipynb"
     master = nbformat.read(path, 4)
     master.cells = [cell for cell in master.cells if not cell.id.endswith("-healthy_step")]
@@ -71,7 +66,7 @@ def site(new_course, tmp_path_factory):
 
     top = course.parent / "www"
     folder = top / browsing.SUB_PATH
-    built = runner.invoke(app, ["site", str(folder), "--course", str(course), "--solutions"])
+    built = CliRunner().invoke(app, ["site", str(folder), "--course", str(course), "--solutions"])
     assert built.exit_code == 0, built.output
     return browsing.Site(folder, top, built.output.splitlines())
 
@@ -150,13 +145,13 @@ def test_a_solution_is_offered_after_a_real_attempt(site, visit, width):
     assert "assistants" not in json.dumps(json.loads(file.read_bytes()))
 
 
-def test_a_course_without_english_has_its_language_at_the_top(classroom):
-    save_settings(classroom.root, {"languages": ["pt"], "lessons": ["lab"]})
-    syllabus = syllabus_of(classroom.root)
+def test_a_course_without_english_has_its_language_at_the_top(tmp_path):
+    course = small_course(tmp_path / "course", languages=["pt"], lessons=["lab", "quiz"])
+    syllabus = syllabus_of(course)
     assert [assignment.name for assignment in syllabus.assignments] == ["lab-pt"]
-    edition = Edition(syllabus, "pt_BR", classroom.folder)
-    assert (edition.folder, edition.to_top) == (classroom.folder, "")
+    edition = Edition(syllabus, "pt_BR", tmp_path)
+    assert (edition.folder, edition.to_top) == (tmp_path, "")
 
-    shutil.rmtree(classroom.root / "source" / "lab-pt")
+    shutil.rmtree(course / "source" / "lab-pt")
     with pytest.raises(UserError, match="has no lab-pt. Run `rocteach update`"):
-        syllabus_of(classroom.root)
+        syllabus_of(course)

@@ -15,13 +15,14 @@ from rocteach.course.master import load_notebook
 from rocteach.errors import UserError
 from rocteach.material import ROOT, notebook_path
 from rocteach.questions import EXAMPLE_VALUE, with_value
-from rocteach.questions.bank import BANK, bank_questions
+from rocteach.questions.bank import bank_questions
 from tests.site.browsing import LESSONS, assert_sound
 from tests.site.working import answer_next_dialog
 
 pytestmark = pytest.mark.slow
 
 drawn = cache(variants_of)
+KINDS = bank_questions(LESSONS)
 LOOKS = [("", 1280), ("pt/", 390)]
 
 
@@ -60,7 +61,7 @@ def test_no_course_can_have_the_public_value():
 def test_each_kind_has_30_different_variants_in_each_language(site):
     for folder in (site.folder, site.folder / "pt"):
         files = [json.loads(path.read_bytes()) for path in folder.glob("practice/*.json")]
-        assert len(files) == len(BANK)
+        assert len(files) == len(KINDS)
         assert all(len({question["stem"] for question in file}) >= 30 for file in files)
 
 
@@ -74,7 +75,7 @@ def test_each_lesson_ends_with_a_link_to_its_own_questions(site):
 def test_the_page_marks_every_variant_as_the_quiz_does(visit):
     odd = ["", "x", "1/0", "-0.2", "75", "1,250", "0.5²", "(0.5).", "1e-1", "０.５", "2*3", ".5"]
     asked, wanted = {}, {}
-    for kind in BANK:
+    for kind in KINDS:
         asked[kind], wanted[kind] = [], []
         for variant, key in drawn(kind):
             values = [key.right, *(mistake.value for mistake in key.mistakes)]
@@ -157,7 +158,7 @@ def test_a_missed_kind_comes_back_until_it_is_right_twice_running(visit):
     assert all(one != following for one, following in pairwise(asked))
     page.reload()
     expect(page.locator(".mastery [data-state=finished]")).to_have_count(4)
-    expect(page.locator(".sidebar-tree .progress").last).to_have_text(f"4 of {len(BANK)}")
+    expect(page.locator(".sidebar-tree .progress").last).to_have_text(f"4 of {len(KINDS)}")
 
 
 @pytest.mark.parametrize(("folder", "width"), LOOKS)
@@ -165,20 +166,20 @@ def test_a_mock_exam_survives_a_reload_and_is_marked_at_the_end(visit, folder, w
     page = visit(f"{folder}practice.html", width=width)
     page.locator(".practice button").last.click()
     boxes = page.locator(".exam .question")
-    expect(boxes).to_have_count(len(BANK))
+    expect(boxes).to_have_count(len(KINDS))
     keys = [key_of(box) for box in boxes.all()]
-    assert [kind for kind, _number, _key in keys] == list(BANK)
+    assert [kind for kind, _number, _key in keys] == KINDS
     for place, (_kind, _number, key) in enumerate(keys[:-1]):
         give(boxes.nth(place), key.mistakes[0].value if place < 2 else key.right)
     page.reload()
-    expect(boxes).to_have_count(len(BANK))
+    expect(boxes).to_have_count(len(KINDS))
     assert not page.locator(".exam .verdict, .working").count()
 
     asked = answer_next_dialog(page)
     page.locator(".ending button").click()
-    expect(page.locator(".opening")).to_contain_text(f": {len(BANK) - 3} ")
-    assert f": {len(BANK)}." in asked[0]
-    expect(page.locator(".working")).to_have_count(len(BANK))
+    expect(page.locator(".opening")).to_contain_text(f": {len(KINDS) - 3} ")
+    assert f": {len(KINDS)}." in asked[0]
+    expect(page.locator(".working")).to_have_count(len(KINDS))
     expect(page.locator(".mistake")).to_have_count(2)
     expect(page.locator(".mastery [data-state=missed]")).to_have_count(3)
     page.wait_for_function("[...document.images].every((image) => image.naturalWidth)")
