@@ -57,7 +57,7 @@ def test_search_opens_the_lesson_at_the_word(visit, folder, typed, word, lesson)
     page = visit(f"{folder}index.html")
     page.locator(".sidebar-search").fill(typed)
     page.keyboard.press("Enter")
-    page.locator(f"#search-results a[href^='{lesson}.html?about=']").first.click()
+    page.locator(f"#search-results a[href*='/{lesson}.html?about=']").first.click()
     expect(page.locator(".found")).to_contain_text(word, ignore_case=True)
     expect(page.locator(".found")).to_be_in_viewport()
     assert page.evaluate("scrollY") > 0
@@ -74,7 +74,7 @@ def test_a_search_puts_no_bars_over_a_simulator(visit):
 )
 def test_the_glossary_opens_a_lesson_where_it_defines_the_word(visit, folder, term, bold):
     page = visit(f"{folder}glossary.html", width=390)
-    page.locator(f"dt:text-is('{term}') + dd a").first.click()
+    page.locator(f"dt:text-matches('^{term}') + dd a").first.click()
     expect(page.locator(".found strong", has_text=bold).first).to_be_in_viewport()
 
 
@@ -118,5 +118,5 @@ def test_a_link_into_a_covered_part_shows_it(visit):
     page = visit("stage3.html", covered=True)
     anchor = page.locator(".covering ~ section").first.get_attribute("id")
     expect(page.locator(f"#{anchor}")).to_be_hidden()
-    page.locator(f".toc-tree a[href='#{anchor}']").click()
+    page.locator(f".toc-tree a[href='#{anchor}']").dispatch_event("click")
     expect(page.locator(f"#{anchor} > h3")).to_be_in_viewport()

@@ -23,7 +23,8 @@ FOR_STUDENTS = ("summary", "start")
 
 _LINK = re.compile(r"(?P<image>!?)\[(?P<text>[^\]]*)\]\((?P<file>[^)#:]+)(?P<anchor>#[^)]*)?\)")
 _OTHER_EDITION = re.compile(r"^\*\[[^\]]*\]\([\w.]+\.md\)\*\n", re.MULTILINE)
-_DEFINITION = re.compile(r"(?P<term>.+)\n: ")
+# A glossary's entry. Other names may follow the term, after a comma or in brackets.
+_DEFINITION = re.compile(r"(?P<term>[^,(\n]*[^,(\s]).*\n: ")
 
 
 def own_page(edition: Edition, name: str, minutes: dict[str, float]) -> str:

@@ -43,6 +43,13 @@ def _with_visible_hatching(svg: str) -> str:
 
 
 def _shortened(svg: str) -> str:
-    """Paths to a hundredth of a point, and no indentation."""
-    svg = re.sub(r' d="[^"]*"', lambda path: re.sub(r"(\.\d\d)\d+", r"\1", path[0]), svg)
+    """Places to a hundredth of a point, short names for the letters, and no indentation."""
+
+    def short_path(path: re.Match[str]) -> str:
+        return re.sub(r"\s*([MLQCz])\s*", r"\1", path[0])
+
+    places = r' [dxy]="[^"]*"|translate\([^)]*\)'
+    svg = re.sub(places, lambda place: re.sub(r"(\.\d\d)\d+", r"\1", place[0]), svg)
+    svg = re.sub(r' d="[^"]*"', short_path, svg)
+    svg = re.sub(r'(id="|href="#)DejaVuSans-', r"\1_", svg).replace("xlink:href", "href")
     return re.sub(r" *\n *", "\n", svg)
