@@ -4,6 +4,7 @@ import re
 
 from markupsafe import Markup
 
+from rocteach.course.master import Master, grade_id_of
 from rocteach.grading.results import Result
 from rocteach.reports import markup
 
@@ -20,13 +21,12 @@ def written_answer(result: Result, grade_id: str) -> Markup:
 
 
 def choices(result: Result) -> Markup:
-    """The values that a pair set in the lab's forms, each with the output that was saved."""
-    if not (result.master.in_teams and result.submission):
+    """The values set in the forms that lead to a written answer, each with its saved output."""
+    names = "|".join(_fields_before_writing(result.master))
+    if not (names and result.submission):
         return Markup()
-    forms = (c for c in result.master.released.cells if "predict(" not in c.source)
-    names = "|".join(name for cell in forms for name in _FORM_FIELD.findall(cell.source))
     parts = []
-    for cell in result.submission.cells if names else ():
+    for cell in result.submission.cells:
         if cell.is_code and (lines := re.findall(rf"(?m)^(?:{names}) *=[^#\n]*", cell.source)):
             printed = re.sub(r"<Figure size .*>", "", cell.outputs).strip()
             parts.append(markup.python("\n".join(lines)))
@@ -37,3 +37,17 @@ def choices(result: Result) -> Markup:
             if not (printed or cell.pictures):
                 parts.append(Markup("<p>No output of this cell was saved.</p>"))
     return Markup().join(parts)
+
+
+def _fields_before_writing(master: Master) -> list[str]:
+    """The fields of each form that has no other graded cell between it and a written answer."""
+    fields: list[str] = []
+    since_graded: list[str] = []
+    for cell in master.released.cells:
+        if grade_id_of(cell) in master.written:
+            fields += since_graded
+        if grade_id_of(cell) in master.points:
+            since_graded = []
+        elif cell.cell_type == "code" and "rocedu.predict(" not in cell.source:
+            since_graded += _FORM_FIELD.findall(cell.source)
+    return fields
