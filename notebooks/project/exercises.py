@@ -43,6 +43,7 @@ class _Method:
     scaling: str = "training"  # or "all rows", "each part", "training only" or "none"
     copies: int | None = None  # in place of the number that was asked for
     extra_copies: int = 0
+    originals_held_out: bool = False  # so that only the copies of those positives leak
 
     def distances(
         self, X: Features, y: Labels, fold: Labels
@@ -69,12 +70,17 @@ class _Method:
     def scores(self, model: Model, X: Features, y: Labels, fold: Labels, copies: int) -> Scores:
         """The share of positives among each row's three nearest training rows."""
         copies = (self.copies or copies) + self.extra_copies
+        if self.originals_held_out and copies == 1:
+            return _Method(scaling=self.scaling).scores(model, X, y, fold, copies)
         score = [0.0] * len(y)
         for held_out, train, distances in self.distances(X, y, fold):
             for row, apart in zip(held_out, distances, strict=True):
-                nearest = [y[i] for i in train[np.argsort(apart, kind="stable")[:3]]]
-                copied = [label for label in nearest for _ in range(copies if label else 1)]
-                score[row] = sum(copied[:3]) / 3
+                nearest = []
+                for i in train[np.argsort(apart, kind="stable")[:3]]:
+                    nearest += [y[i]] * (copies if y[i] else 1)
+                    if self.originals_held_out and fold[i] == fold[row]:
+                        nearest.pop()
+                score[row] = sum(nearest[:3]) / 3
         return score
 
 
@@ -162,7 +168,10 @@ _METHODS = Steps(
         Mistake(
             N_("oversampling before the split"),
             N_("Held-out positives are among the training rows. Which positives may you copy?"),
-        )(_with(training="all positives")),
+        )(
+            _with(training="all positives"),
+            _with(training="all positives", originals_held_out=True),
+        ),
     ],
     [
         unchanged,

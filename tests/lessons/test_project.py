@@ -7,7 +7,9 @@ import pytest
 
 from rocteach.building.lesson import read_lesson
 from rocteach.building.texts import rewrite
+from rocteach.exercises.judging import judge
 from rocteach.material import ROOT, notebook_path
+from tests.exercises.bank import WRONG
 
 CELLS = read_lesson(ROOT, "project")
 
@@ -48,6 +50,15 @@ def test_each_experiment_leads_to_one_cause():
     }
     assert without.pop("duration") < min(0.8, auc(*lesson["split_first"]) - 0.1)
     assert min(without.values()) > 0.85
+
+
+@pytest.mark.slow
+def test_a_leak_earns_nothing():
+    leak = re.compile("fitted to|before the split|threshold chosen")
+    leaking = [a for a in WRONG if a.place.startswith("project:") and leak.search(a.label)]
+    assert len(leaking) > 10
+    for answer in leaking:
+        assert judge(answer.exercise, answer.function(), 1).share == 0, answer.place
 
 
 def test_part_3_quotes_no_number_and_names_no_data():
