@@ -91,9 +91,9 @@ def _scaled(rows: np.ndarray, fitted_to: np.ndarray) -> np.ndarray:
 
 
 def out_of_fold_scores(
-    model: Model, X_train: Features, y_train: Labels, fold: Labels, copies: int
+    model: Model, X: Features, labels: Labels, fold: Labels, copies: int
 ) -> Scores:
-    return _Method().scores(model, X_train, y_train, fold, copies)
+    return _Method().scores(model, X, labels, fold, copies)
 
 
 _LEAKS = (
@@ -240,7 +240,7 @@ OUT_OF_FOLD_SCORES = Exercise(
         ),
         N_("`make_pipeline(MinMaxScaler(), model)` fits both steps to the rows that you give it."),
     ],
-    Form((None,), N_("The function should return one score for each row of `X_train`.")),
+    Form((None,), N_("The function should return one score for each row of `X`.")),
     WITH_SKLEARN,
     combinations=[_METHODS],
 )
