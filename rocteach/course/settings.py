@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +44,26 @@ _TEMPLATE = """\
 
 # How much each lesson counts in the totals. A lesson that is not named here has the weight 1.
 # weights = {{ lab = 2, quiz = 3 }}
+
+# Your own data for part 3 of the project: a CSV file with one row for each case, the title of its
+# label column, the value there that marks a positive, and a paragraph for the students.
+# Keep these five lines last in this file.
+# [project]
+# path = "customers.csv"
+# label = "left"
+# positive = "yes"
+# about = "Each row is a customer, and a positive left within a year. We can call one in ten."
 """
+
+
+@dataclass(frozen=True)
+class ProjectData:
+    """The instructor's own data for part 3 of the project."""
+
+    path: str  # From the course folder.
+    label: str
+    positive: str
+    about: str
 
 
 @dataclass(frozen=True)
@@ -56,6 +75,7 @@ class Settings:
     given: tuple[str, ...] = ()
     resit: bool = False
     weights: Mapping[str, float] = field(default_factory=dict)  # Only those that are named.
+    project: ProjectData | None = None
 
     @property
     def assignments(self) -> dict[str, tuple[str, str]]:
@@ -221,7 +241,7 @@ def _weights(value: Any) -> dict[str, float]:
     for name, weight in value.items():
         if name == RESIT and not isinstance(weight, bool):
             raise ValueError(f"the resit counts in the quiz's place. Give {QUIZ} the weight.")
-        if name in _READERS:
+        if name in _READERS and (name not in offered_lessons() or isinstance(weight, dict)):
             raise ValueError(f"{name} stands below the line [weights]. Move it above that line.")
         lesson = _choice(name, offered_lessons(), "lesson")
         if type(weight) not in (int, float) or not 0 <= weight < math.inf:
@@ -229,6 +249,23 @@ def _weights(value: Any) -> dict[str, float]:
         if weights.setdefault(lesson, float(weight)) != weight:
             raise ValueError(f"{lesson} has two different weights.")
     return weights
+
+
+def _project(value: Any) -> ProjectData:
+    keys = [key.name for key in fields(ProjectData)]
+    if not isinstance(value, dict):
+        raise ValueError(f"write the line [project], and below it the keys {', '.join(keys)}.")
+    given = {}
+    for typed, text in value.items():
+        key = typed.casefold()
+        if key in _READERS:
+            raise ValueError(f"{typed} stands below the line [project]. Move it above that line.")
+        if _choice(key, keys, "key") == "positive" and isinstance(text, int | float):
+            text = str(text)
+        given[key] = text if key == "path" and isinstance(text, str) else _text(text)
+    if missing := [key for key in keys if not given.get(key)]:
+        raise ValueError(f"give also: {', '.join(missing)}.")
+    return ProjectData(*(given[key] for key in keys))
 
 
 # Each takes a key's value as TOML gives it, and returns it for `Settings` or raises ValueError.
@@ -240,4 +277,5 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "given": _given,
     "resit": _yes_or_no,
     "weights": _weights,
+    "project": _project,
 }

@@ -41,7 +41,7 @@ def test_the_template_sets_nothing_and_each_of_its_examples_works(tmp_path):
     write_template(tmp_path)
     assert load_settings(tmp_path) == Settings()
     template = (tmp_path / "course.toml").read_text(encoding="utf-8")
-    settings = load_settings(saved(tmp_path, re.sub(r"(?m)^# (\w+ = )", r"\1", template)))
+    settings = load_settings(saved(tmp_path, re.sub(r"(?m)^# (\w+ = |\[)", r"\1", template)))
     assert all(value != vars(Settings())[key] for key, value in vars(settings).items())
     assert [*settings.assignments][-3:] == ["lab", "quiz", "resit"]
 

@@ -17,9 +17,10 @@ from rocteach.course.master import Master, grade_id_of, load_master, load_notebo
 from rocteach.course.offered import offered_lessons
 from rocteach.course.record import lessons_with_hand_ins
 from rocteach.course.settings import Settings
-from rocteach.course.update import originals, revising
+from rocteach.course.update import originals, project_data, revising
 from rocteach.course.update.changes import Change, Kind
 from rocteach.course.update.merging import Conflict
+from rocteach.course.update.project_data import PROJECT
 from rocteach.course.update.revising import Revision
 from rocteach.course.update.tailoring import names_with_role
 from rocteach.errors import UserError
@@ -167,7 +168,9 @@ class Planner:
             with self.course.gradebook() as gradebook:
                 check_release(gradebook, self.course.masters[name])
         is_new = not self._path("source", name).exists()
-        made = _as_file(release(master, self.course.root, self.course.config))
+        data = self._project_data(plan, master) if lesson == PROJECT else {}
+        with project_data.as_if_changed(self.course.root, name, data) as root:
+            made = _as_file(release(master, root, self.course.config))
         written = [plan.write(path, made)]
         folder = next(iter(plan.moves), self._path("source", name).parent)
         # As nbgrader does, release the other files that lie beside the master.
@@ -178,6 +181,17 @@ class Planner:
                 )
         if any(written) and not is_new:
             plan.tell(Kind.RELEASED, f"A new release: {self._short(path)}")
+
+    def _project_data(self, plan: Plan, master: NotebookNode) -> dict[Path, bytes | None]:
+        """Plan what `[project]` changes among the data files, and return those changes."""
+        changes = project_data.data_changes(self.course.root, self.settings.project, master)
+        if changes and PROJECT in self.with_hand_ins:
+            raise UserError(
+                "It has hand-ins, so its data cannot change. Put [project] in course.toml, and "
+                "the file that it names, back as they were."
+            )
+        plan.files |= changes
+        return changes
 
     def _set_aside(self, plan: Plan, master: Master) -> None:
         if master.lesson in self.with_hand_ins:
@@ -197,7 +211,10 @@ class Planner:
 
     def _installed(self, lesson: str, language: str) -> NotebookNode:
         if lesson not in SITTINGS:
-            return originals.installed(material.edition(lesson, language))
+            ours = originals.installed(material.edition(lesson, language))
+            if lesson == PROJECT and self.settings.project:
+                return project_data.with_own_data(ours, self.settings.project)
+            return ours
         quiz = originals.installed(material.edition(QUIZ, language))
         return with_value(
             as_resit(quiz) if lesson == RESIT else quiz, self._value(lesson, language)

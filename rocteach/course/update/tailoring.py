@@ -17,7 +17,7 @@ _HEADING_ID = "c0c0c0c0c0"  # Of the form by which grading knows a lesson's own 
 
 def heading(settings: Settings) -> list[NotebookNode]:
     """The cell that names the course and its teacher, or no cell."""
-    title, teacher = _as_markdown(settings.title), _as_markdown(settings.teacher)
+    title, teacher = as_markdown(settings.title), as_markdown(settings.teacher)
     parts = [part for part in (title and f"**{title}**", teacher) if part]
     if not parts:
         return []
@@ -25,7 +25,8 @@ def heading(settings: Settings) -> list[NotebookNode]:
     return [v4.new_markdown_cell(" · ".join(parts), id=_HEADING_ID, metadata=marks)]
 
 
-def _as_markdown(text: str) -> str:
+def as_markdown(text: str) -> str:
+    """Markdown that shows the text as it is."""
     # A dollar sign needs an element of its own, or Jupyter reads a formula from it.
     return re.sub(r"[\\`*_\[\]<>#&~|]", r"\\\g<0>", text).replace("$", "<span>$</span>")
 
