@@ -102,7 +102,7 @@ def test_a_curve_is_shown_as_points_and_they_are_counted():
 
 
 def test_a_result_that_is_no_curve_is_shown_the_two_lists():
-    said = str(failure("def roc_points(y, score): return [0, 1], [0, 0.5, 1]"))
+    said = str(failure("def roc_points(y, score): return y[:1], score[:2]"))
     assert "It should be [0, 0, 1] and [0, 1, 1], with one value in each for every point." in said
 
 
