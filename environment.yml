@@ -12,6 +12,7 @@ dependencies:
   - ipython>=8.10
   - ipywidgets>=7.7.1
   - jinja2>=3.1
+  - jupyter_server>=2.14
   - jupyterlab>=4.2
   - jupytext>=1.16
   - latex2mathml>=3.77
@@ -34,6 +35,7 @@ dependencies:
   - scikit-learn>=1.5
   - scipy>=1.13
   - sqlalchemy>=2
+  - tornado>=6.4
   - traitlets>=5.7
   - tomlkit>=0.13
   - typer>=0.15

@@ -1,6 +1,7 @@
 """Run the course from a checkout, in a virtual environment that this script makes and keeps.
 
     python3 run.py start     open the lessons in JupyterLab
+    python3 run.py teach     open the instructor's desk: hand out, grade, mark and upload
     python3 run.py site      build the course's site in public/, and serve it
     python3 run.py demo      take a made-up class through a small term
     python3 run.py test      run the quick tests, or with --all the rest too
@@ -91,6 +92,8 @@ def main(arguments: list[str]) -> None:
         # Each worker starts kernels of its own. tests/conftest.py shares the tests out.
         workers = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadgroup"]
         hand_over("pytest", workers + arguments[1:])
+    elif command == "teach":
+        hand_over("rocteach", ["desk", *arguments[1:]])
     else:
         hand_over("rocteach", arguments + ["--serve"] * (command == "site"))
 

@@ -13,6 +13,23 @@ app = typer.Typer()
 
 
 @app.command()
+def desk(
+    course: CourseFolder = Path("."),
+    port: Annotated[
+        int | None, Option(min=1, max=65535, help="The port, if not the first free one from 8890.")
+    ] = None,
+    no_browser: Annotated[
+        bool, Option("--no-browser", help="Print the address, and open nothing.")
+    ] = False,
+) -> None:
+    """Open the instructor's desk in the browser: the whole term, from hand-out to totals."""
+    from rocteach.desk.server import serve
+
+    with plain_errors():
+        serve(course, port, open_browser=not no_browser)
+
+
+@app.command()
 def demo(
     directory: Annotated[Path | None, Argument(help="A new folder to work in.")] = None,
 ) -> None:

@@ -40,7 +40,8 @@ _LEFT_TO_MARK = 4  # In the lab, so that the marking page has something to show.
 Files = dict[str, bytes]  # One student's, by name.
 
 
-def demo(directory: Path | None = None) -> None:
+def demo(directory: Path | None = None) -> Path:
+    """Play the term in a new course, and return its folder."""
     folder, console = _unused(directory or DEFAULT_DIRECTORY), Console()
     course, chance = init(folder), random.Random(1)
     term = {"stage1": _stage1(chance), "stage2": _stage2(chance), "lab": _lab(chance)}
@@ -59,6 +60,7 @@ def demo(directory: Path | None = None) -> None:
     totals(course.root)
     console.print()
     say(console, "Open stage1's class report first.")
+    return course.root
 
 
 def _unused(wanted: Path) -> Path:

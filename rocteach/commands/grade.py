@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.console import Console
 
 from rocteach import platforms
-from rocteach.commands.outputs import write_outputs
+from rocteach.commands.outputs import Outputs, write_outputs
 from rocteach.commands.progress import tracker
 from rocteach.course.folder import Course
 from rocteach.course.notes import note
@@ -17,6 +17,7 @@ from rocteach.course.students import Student
 from rocteach.errors import UserError
 from rocteach.grading.autograder import Autograder
 from rocteach.grading.lesson import LessonGrader, evidence_of_term
+from rocteach.grading.manual import Overruling
 from rocteach.grading.marks_file import MarksFile, compare_ticks, read_marks_file
 from rocteach.grading.migration import open_store
 from rocteach.grading.results import ClassResults
@@ -73,7 +74,12 @@ def grade(
 
 @contextmanager
 def graded(
-    grader: LessonGrader, handins: Path | None, options: Options, marks: Sequence[MarksFile] = ()
+    grader: LessonGrader,
+    handins: Path | None,
+    options: Options,
+    marks: Sequence[MarksFile] = (),
+    overrulings: Sequence[Overruling] = (),
+    outputs: Outputs | None = None,
 ) -> Iterator[tuple[ClassResults, dict[str, Path]]]:
     """Take in what is new, grade, and write the outputs. Gives the results and the outputs' paths.
 
@@ -82,7 +88,7 @@ def graded(
     store, master, last_sheet = grader.store, grader.master, grader.lesson.sheet
     try:
         class_, accepted = take_in(grader, handins, options)
-        results = grader.grade(class_, accepted, marks)
+        results = grader.grade(class_, accepted, marks, overrulings)
     except UserError:
         Store(grader.course.root).discard_unused()
         raise
@@ -92,7 +98,8 @@ def graded(
         results.notes.append(note("remembered_sheet"))
     if master.assignment != master.lesson:
         results.notes.append(note("edition", assignment=master.assignment, lesson=master.lesson))
-    yield results, write_outputs(grader, class_, results, grader.lesson.sheet != last_sheet)
+    new_sheet = grader.lesson.sheet != last_sheet
+    yield results, write_outputs(grader, class_, results, new_sheet, outputs or Outputs())
     store.save()
     store.discard_unused()
     grader.cache.discard_unless(store.has)
@@ -146,11 +153,14 @@ def take_in(
     return class_, accepted
 
 
-def _refuse_the_clone(course: Course) -> None:
+def is_unused_clone(root: Path) -> bool:
     """The project's own folder looks like a course, but its masters are the public ones."""
-    is_clone = all((course.root / name).is_dir() for name in ("notebooks", "rocedu", "rocteach"))
-    is_used = any((course.root / name).exists() for name in ("course.toml", "marks"))
-    if is_clone and not is_used:
+    is_clone = all((root / name).is_dir() for name in ("notebooks", "rocedu", "rocteach"))
+    return is_clone and not any((root / name).exists() for name in ("course.toml", "marks"))
+
+
+def _refuse_the_clone(course: Course) -> None:
+    if is_unused_clone(course.root):
         raise UserError(
             f"{course.root} is the project's own folder, not your course. Did you mean to add "
             "--course with the folder that `rocteach init` made? To keep your course here, run "

@@ -1,11 +1,12 @@
 """Writing what a run gives out, and working out what has changed since the last one."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from rocteach import platforms
 from rocteach.course import storage
+from rocteach.course.folder import Course
 from rocteach.course.notes import note
 from rocteach.course.record import Enrolment
 from rocteach.course.students import Student
@@ -17,35 +18,53 @@ from rocteach.reports.marks import write_marks
 from rocteach.reports.totals import set_totals_aside
 
 
+@dataclass(frozen=True)
+class Outputs:
+    """How much a run writes. A command writes everything; the desk, which runs often, less."""
+
+    # Without this, no mark counts as given for upload, and the old sheet and zip are removed.
+    for_upload: bool = True
+    # What each feedback page on the disk was made from, as far as that is known.
+    pages: dict[Path, object] = field(default_factory=dict)
+
+
+def feedback_zip(course: Course, lesson: str) -> Path:
+    return course.root / "marks" / f"{lesson}-feedback.zip"
+
+
 def write_outputs(
-    grader: LessonGrader, class_: Class, results: ClassResults, new_sheet: bool
+    grader: LessonGrader, class_: Class, results: ClassResults, new_sheet: bool, outputs: Outputs
 ) -> dict[str, Path]:
     """Write the sheet, the feedback and the marks, and return where they are."""
-    lesson, sheet = results.master.lesson, class_.evidence.sheet
-    folder = results.course.root / "marks"
+    lesson, sheet, for_upload = results.master.lesson, class_.evidence.sheet, outputs.for_upload
     places = {"Feedback": results.course.folder("feedback")}
+    zipped = feedback_zip(results.course, lesson)
+    # The name says whether it can be uploaded, and only one of the two ever exists.
+    final, early = (zipped.with_name(f"{lesson}-sheet{end}.csv") for end in ("", "-provisional"))
+    if not for_upload:
+        for path in (final, early, zipped):
+            storage.remove(path)
     if results.digest != grader.lesson.totalled and set_totals_aside(results.course):
         results.notes.append(note("totals_outdated"))
     given = {class_.enrolments[r.student]: r.score for r in results.having(Status.GRADED)}
     if sheet:
-        # The name says whether it can be uploaded, and only one of the two ever exists.
-        final, early = (folder / f"{lesson}-sheet{end}.csv" for end in ("", "-provisional"))
-        places["Sheet"], outdated = (early, final) if results.pending else (final, early)
-        data, given = _fill(sheet, class_, results, new_sheet)
+        data, given = _fill(sheet, class_, results, new_sheet, for_upload)
         if results.pending:
             results.notes.append(note("provisional"))
-    _compare_with_last_run(grader.lesson.enrolments, class_, results, given)
-    if sheet:
+    _compare_with_last_run(grader.lesson.enrolments, class_, results, given, for_upload)
+    if sheet and for_upload:
+        places["Sheet"], outdated = (early, final) if results.pending else (final, early)
         storage.remove(outdated)
         storage.write(places["Sheet"], data)
-    places["Feedback zip"] = folder / f"{lesson}-feedback.zip"
-    pages = _write_feedback(grader, results)
-    results.notes += platforms.write_feedback_zip(places["Feedback zip"], lesson, pages, sheet)
+    pages = _write_feedback(grader, results, outputs)
+    if for_upload:
+        places["Feedback zip"] = zipped
+        results.notes += platforms.write_feedback_zip(zipped, lesson, pages, sheet)
     return write_marks(results) | places
 
 
 def _fill(
-    sheet: platforms.Sheet, class_: Class, results: ClassResults, new_sheet: bool
+    sheet: platforms.Sheet, class_: Class, results: ClassResults, new_sheet: bool, for_upload: bool
 ) -> tuple[bytes, dict[Enrolment, float | None]]:
     """The sheet to upload, and the mark that it gives each student."""
     rows = {listed.row: result for result in results.results for listed in result.student.listed}
@@ -61,9 +80,9 @@ def _fill(
         rows[row].notes += filled.row_notes[row]
         erased = any(told.code == "mark_erased" for told in filled.row_notes[row])
         if row in filled.marks:
-            if filled.marks[row] not in enrolment.uploads:
+            if for_upload and filled.marks[row] not in enrolment.uploads:
                 enrolment.uploads.append(filled.marks[row])
-        elif erased or (new_sheet and filled.held[row] not in enrolment.uploads):
+        elif (erased and for_upload) or (new_sheet and filled.held[row] not in enrolment.uploads):
             enrolment.uploaded = None
     return filled.data, {enrolments[row]: mark for row, mark in filled.marks.items()}
 
@@ -73,6 +92,7 @@ def _compare_with_last_run(
     class_: Class,
     results: ClassResults,
     given: dict[Enrolment, float | None],
+    for_upload: bool,
 ) -> None:
     """List the changed marks, and those given for upload that no longer stand."""
     present = {class_.enrolments[result.student]: result for result in results.results}
@@ -87,7 +107,8 @@ def _compare_with_last_run(
         if enrolment not in given and enrolment.uploaded is not None:
             results.take_back[label] = enrolment.uploaded
         # A student who is no longer in the class is told of once. The others, until it is mended.
-        enrolment.uploaded = given.get(enrolment, enrolment.uploaded if result else None)
+        if for_upload:
+            enrolment.uploaded = given.get(enrolment, enrolment.uploaded if result else None)
         enrolment.reported = score
 
 
@@ -96,22 +117,29 @@ def _rounded(score: float | None) -> float | None:
 
 
 def _write_feedback(
-    grader: LessonGrader, results: ClassResults
-) -> Iterator[tuple[Student, bytes, bytes]]:
-    """Write each student's page, and yield those to upload. Work that may be another's has none."""
+    grader: LessonGrader, results: ClassResults, outputs: Outputs
+) -> list[tuple[Student, bytes, bytes]]:
+    """Write the pages, and return those to upload. Work that may be another student's has none."""
     scored = [result for result in results.results if result.grades]
     # A platform gives a group one file, so partners with one mark must have the very same page.
     teams = defaultdict(list)
     for result in scored:
         if not result.is_contested:
             teams[result.student.team, result.score].append(result.student)
+    to_upload = []
     for result in grader.track(scored, len(scored), "Feedback"):
         path = results.course.path("feedback", result.student.key, result.master.assignment)
         if result.is_contested:
             storage.remove(path)
             continue
         team = teams[result.student.team, result.score]
+        names = [] if results.blind else [(student.name, student.label) for student in team]
+        made_from = result.master, result.submission, result.grades, result.penalty, names
+        if not outputs.for_upload and outputs.pages.get(path) == made_from and path.exists():
+            continue
         page = feedback_page(result, results.blind, team)
         storage.write(path, page)
-        if result.status == Status.GRADED:
-            yield result.student, page, feedback_notebook(result, results.blind, team)
+        outputs.pages[path] = made_from
+        if outputs.for_upload and result.status == Status.GRADED:
+            to_upload.append((result.student, page, feedback_notebook(result, results.blind, team)))
+    return to_upload

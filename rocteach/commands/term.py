@@ -50,10 +50,7 @@ def totals(course: Path, weights: Sequence[str] = (), missing_as_zero: bool = Fa
     given = _weights(weights)
     with open_store(opened) as store:
         added = term_totals(opened, store, given, missing_as_zero, tracker(console))
-        path = write_totals(opened, added)
-        for results in added.lessons.values():
-            store.lesson(results.master.lesson).totalled = results.digest
-        store.save()
+        path = save_totals(opened, store, added)
     for results in added.lessons.values():
         terminal.warn(console, results)
     terminal.tell_totals(console, added, path)
@@ -85,6 +82,15 @@ def term_totals(
             name: grader.grade(classes[name]) for name, grader in graders.items()
         }
     return add_up(lessons, classes[graded[0]].roster, counted, missing_as_zero)
+
+
+def save_totals(course: Course, store: Store, added: Totals) -> Path:
+    """Write marks/totals.csv, and record which marks it was made from."""
+    path = write_totals(course, added)
+    for results in added.lessons.values():
+        store.lesson(results.master.lesson).totalled = results.digest
+    store.save()
+    return path
 
 
 def join(course: Path, one: str, other: str, undo: bool = False, apart: bool = False) -> str:

@@ -4,11 +4,16 @@ import errno
 import os
 import sqlite3
 import stat
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from rocteach.errors import SAFE, UserError
+
+PATIENCE = 600  # Seconds for which a run waits for another to finish.
+_SILENT_WAIT = 3
 
 
 @contextmanager
@@ -67,13 +72,28 @@ def only_run(course: Path) -> Iterator[None]:
     path = course / ".rocteach" / "grade.lock"
     with _explaining(path):
         path.parent.mkdir(exist_ok=True)
-    with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as lock:
-        try:
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise UserError(f"Cannot write {path}: {error}. {SAFE}") from error
-            raise UserError(
-                f"Another `rocteach grade` is running in {course}. Wait for it to finish."
-            ) from error
+    # SQLite is asked to wait only briefly, because Ctrl-C cannot interrupt it.
+    with closing(sqlite3.connect(path, timeout=0.2, isolation_level=None)) as lock:
+        started, has_told = time.monotonic(), False
+        while not _take(lock, path):
+            waited = time.monotonic() - started
+            if waited >= PATIENCE:
+                raise UserError(
+                    f"Another `rocteach` command is still running in {course}. "
+                    "Try again when it has finished."
+                )
+            if waited >= _SILENT_WAIT and not has_told:
+                print(f"Waiting for another run in {course} to finish.", file=sys.stderr)
+                has_told = True
         yield
+
+
+def _take(lock: sqlite3.Connection, path: Path) -> bool:
+    """Whether the lock was free, and is now ours."""
+    try:
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise UserError(f"Cannot write {path}: {error}. {SAFE}") from error
+        return False
+    return True

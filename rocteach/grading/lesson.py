@@ -73,7 +73,11 @@ class LessonGrader:
         return classes_of_term(self.course, self.store)[self.master.lesson]
 
     def grade(
-        self, class_: Class, accept: Collection[Student] = (), marks: Sequence[MarksFile] = ()
+        self,
+        class_: Class,
+        accept: Collection[Student] = (),
+        marks: Sequence[MarksFile] = (),
+        overrulings: Sequence[manual.Overruling] = (),
     ) -> ClassResults:
         """Grade what has changed, update the gradebook and the record, and return the results."""
         students = sorted(class_.enrolments, key=lambda s: (s.label.casefold(), s.label))
@@ -95,6 +99,8 @@ class LessonGrader:
             self.take_edits(gradebook, work, {r.student.key: r.history for r in results.results})
             if marks:
                 enter_marks(marks, results, self.lesson, self.store.record.now)
+            for overruling in overrulings:
+                manual.overrule(overruling, results, self.lesson, self.store.record.now())
             for result in results.results:
                 enrolment = class_.enrolments[result.student]
                 if result.grades:
@@ -246,4 +252,6 @@ def _name(student: Student, blind: bool, gradebook: Gradebook) -> None:
     name = "" if blind else student.name
     emails = (text for row in student.listed for text in row.ids if "@" in text and not blind)
     first, last = platforms.split_name(name) if name else ("", student.label)
+    # Formgrader writes names into its page as HTML, and a label may be what a student typed.
+    first, last = (part.replace("<", "‹").replace(">", "›") for part in (first, last))
     gradebook.name_student(student.key, first, last, next(emails, None))

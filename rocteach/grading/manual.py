@@ -6,13 +6,25 @@ Points given for code outlast a change in the code, and put the student up for r
 """
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from rocteach.course.grades import Grade, ManualGrade
 from rocteach.course.master import Master
 from rocteach.course.notes import Note, note
 from rocteach.course.record import Lesson
+from rocteach.errors import UserError
+from rocteach.grading.results import ClassResults
 from rocteach.handins.downloads import Submissions
+
+
+@dataclass(frozen=True)
+class Overruling:
+    """A mark and a comment for one question of one file. Without points, the tests' mark counts."""
+
+    file: str  # Its code.
+    grade_id: str
+    points: float | None
+    comment: str = ""
 
 
 def decide(lesson: Lesson, grade: ManualGrade) -> None:
@@ -20,6 +32,24 @@ def decide(lesson: Lesson, grade: ManualGrade) -> None:
     grades = lesson.manual_grades.setdefault(grade.file, {})
     if grade.grade_id not in grades or grades[grade.grade_id].time < grade.time:
         grades[grade.grade_id] = grade
+
+
+def overrule(overruling: Overruling, results: ClassResults, lesson: Lesson, time: int) -> None:
+    """Record it in place of whatever stood. Extra credit stays, and ticks that still add up."""
+    code, cell, points = overruling.file, overruling.grade_id, overruling.points
+    result = next((work for work in results.works if work.student.team == code), None)
+    if not (result and result.student.file and result.submission and cell in result.grades):
+        raise UserError("That answer is no longer the one that is graded. No mark was entered.")
+    out_of, answers = result.master.points[cell], result.submission.answers
+    if points is not None and not 0 <= points <= out_of:
+        raise UserError(f"Give from 0 to {out_of:g} points, not {points:g}. No mark was entered.")
+    grade = ManualGrade(code, cell, result.student.file.content, answers[cell], out_of, points)
+    if before := in_force(lesson, result.master, code, answers, result.history).get(cell):
+        ticks = before.ticks if (before.points, before.out_of) == (points, out_of) else ()
+        grade = replace(
+            grade, ticks=ticks, extra_credit=before.extra_credit, revisions=before.revisions
+        )
+    decide(lesson, replace(grade, comment=overruling.comment, time=time))
 
 
 def decisions(lesson: Lesson, files: Iterable[str], grade_id: str) -> list[ManualGrade]:

@@ -78,9 +78,9 @@ def read_marks_file(path: Path, lesson: str) -> MarksFile:
     return replace(file, name=path.name, newer_download="" if newest == path else newest.name)
 
 
-def parse_marks(data: bytes, name: str, lesson: str) -> MarksFile:
-    """As `read_marks_file`, for the bytes of a file with this name."""
-    not_ours = f"{name} is not a file downloaded from the page that `rocteach mark` writes"
+def parse_marks(data: bytes, name: str, lesson: str | None = None) -> MarksFile:
+    """As `read_marks_file`, for the bytes of a file with this name, and any lesson if none."""
+    not_ours = f"{name} is not a file downloaded from the marking page"
     if len(data) > LARGEST:
         raise UserError(f"{not_ours}: it is larger than {LARGEST // 10**6} MB.")
     try:
@@ -90,7 +90,7 @@ def parse_marks(data: bytes, name: str, lesson: str) -> MarksFile:
         file = msgspec.convert(stored, MarksFile)
     except (msgspec.DecodeError, RecursionError) as error:
         raise UserError(f"{not_ours} ({error}). Use its Download button.") from error
-    if file.lesson != lesson:
+    if lesson and file.lesson != lesson:
         raise UserError(f"{name} holds marks for {file.lesson!r}, not for {lesson}.")
     for marked in file.marks:
         if not 0 <= (marked.mark or 0) <= marked.points:

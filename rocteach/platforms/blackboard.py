@@ -27,6 +27,15 @@ _UNMARKED = re.compile("needs (grading|marking)|in progress|precisa de avaliacao
 
 class Blackboard(Platform):
     key = "blackboard"
+    name = "Blackboard"
+    sheet_steps = (
+        "In the Grade Center, choose *Work Offline*, then *Upload*.",
+        "Give it this file, check the preview, and submit.",
+    )
+    feedback_steps = (
+        "Blackboard takes no zip of feedback, so unpack this one.",
+        "Attach or send each student's page.",
+    )
     lasting_accounts = True
     order_in_names = True
     lists_attempts = True

@@ -27,6 +27,15 @@ _END = "end of line indicator"
 
 class Brightspace(Platform):
     key = "brightspace"
+    name = "Brightspace"
+    sheet_steps = (
+        "In Grades, choose *Import*.",
+        "Give it this file, and check the preview. This publishes a linked assignment's marks.",
+    )
+    feedback_steps = (
+        "Open the assignment's submissions, and choose *Add Feedback Files*.",
+        "Give it this zip as it is.",
+    )
     names_people = True
     order_in_names = True
     lists_attempts = True

@@ -29,6 +29,15 @@ _CLOSED = {"ex": "cell_excused", "n/a": "cell_not_assigned"}
 
 class Canvas(Platform):
     key = "canvas"
+    name = "Canvas"
+    sheet_steps = (
+        "Open the gradebook, and choose *Import*.",
+        "Give it this file, check the changes that it lists, and save them.",
+    )
+    feedback_steps = (
+        "Open the assignment, and choose *Re-Upload Submissions*.",
+        "Give it this zip as it is. Each student gets a comment, with the feedback attached.",
+    )
     lasting_accounts = True
     names_late_work = True
     order_in_names = True

@@ -12,6 +12,14 @@ from rocteach.platforms.table import Table, plain
 
 class Folder(Platform):
     key = "folder"
+    name = "a plain folder"
+    sheet_steps = (
+        "This is your class list with the marks in it. Enter them where you keep marks.",
+    )
+    feedback_steps = (
+        "Unpack it: there is a folder for each student.",
+        "Send each student their own page.",
+    )
     lasting_accounts = True
     accounts_are_ids = True
     takes_uploads = False

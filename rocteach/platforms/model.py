@@ -48,6 +48,10 @@ class Sheet:
 
 class Platform(ABC):
     key: str  # Stored in every `Sender`, so it never changes.
+    name: str  # As the instructor is told it.
+    # What to do with the filled sheet, and with the feedback zip, step by step, in Markdown.
+    sheet_steps: tuple[str, ...]
+    feedback_steps: tuple[str, ...]
     lasting_accounts = False  # An account is the same in every assignment.
     accounts_are_ids = False  # An account is the student's own id.
     names_people = False  # A sender's name is that person's, or a group's that the sheet lists.

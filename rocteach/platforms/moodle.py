@@ -40,6 +40,15 @@ _EXTENSION = re.compile(r"extens|prorrog|prolong|estendid")
 
 class Moodle(Platform):
     key = "moodle"
+    name = "Moodle"
+    sheet_steps = (
+        "Open the assignment's submissions, and choose *Upload grading worksheet*.",
+        "Give it this file, check the preview, and confirm.",
+    )
+    feedback_steps = (
+        "In the same menu, choose *Upload multiple feedback files in a zip*.",
+        "Give it this zip as it is, and confirm.",
+    )
     names_people = True
     takes_extra_credit = False
     blank_erases = False

@@ -37,6 +37,17 @@ _SEPARATORS = ",;\t"
 _LESSON = r"(?:stage|etapa) ?\d+|(?:lab|laboratory|laboratorio|quiz)\b(?: \d+)?"
 
 
+class UnclearColumn(UserError):
+    """The instructor must say which of these columns takes the marks."""
+
+    def __init__(self, wanted: str, titles: list[str]) -> None:
+        self.titles = titles
+        super().__init__(
+            f"Cannot tell which column of the sheet is for {wanted}. "
+            f"Name it with --column. The sheet has: {'; '.join(titles) or 'no titles'}."
+        )
+
+
 @dataclass(frozen=True)
 class Table:
     rows: list[list[str]]
@@ -63,11 +74,8 @@ class Table:
     def column(self, found: Sequence[int], wanted: str, choices: Sequence[int] = ()) -> int:
         """The only column that was `found`. With none or several, the instructor is asked."""
         if len(found) != 1:
-            titles = "; ".join(self.titles[i] for i in choices or range(len(self.titles)))
-            raise UserError(
-                f"Cannot tell which column of the sheet is for {wanted}. "
-                f"Name it with --column. The sheet has: {titles or 'no titles'}."
-            )
+            titles = [self.titles[i] for i in choices or range(len(self.titles))]
+            raise UnclearColumn(wanted, titles)
         return found[0]
 
     def assignment(self, names: Mapping[int, str], lesson: str, wanted: str | None) -> int:

@@ -30,24 +30,34 @@ class PassRate:
 
 
 def class_report(wording: Wording) -> bytes:
-    results = wording.results
+    return render("report.html", **standing_values(wording), **lecture_values(wording.results))
+
+
+def standing_values(wording: Wording) -> dict[str, Any]:
+    """What report_parts.html needs for the parts on each student and file."""
+    return {
+        "results": wording.results,
+        "wording": wording,
+        "Status": Status,
+        "option": option,
+        "command": f"rocteach grade {wording.results.master.lesson}",
+        "feedback": partial(_feedback_link, wording.results),
+        "desk": None,  # On the desk: what gives its links, which take the place of commands.
+    }
+
+
+def lecture_values(results: ClassResults) -> dict[str, Any]:
+    """What it needs as well for the part on how the class did."""
     scored = [result for result in results.results if result.grades]
-    return render(
-        "report.html",
-        results=results,
-        wording=wording,
-        Status=Status,
-        option=option,
-        command=f"rocteach grade {results.master.lesson}",
-        feedback=partial(_feedback_link, results),
-        median=statistics.median(result.score or 0 for result in scored) if scored else None,
-        bands=_bands(scored),
-        rates=_pass_rates(results),
-        ticks=_ticks(results),
-        mistakes=_mistakes(results),
-        predictions=_predictions(results),
-        copying=find_copying(results),
-    )
+    return {
+        "median": statistics.median(result.score or 0 for result in scored) if scored else None,
+        "bands": _bands(scored),
+        "rates": _pass_rates(results),
+        "ticks": _ticks(results),
+        "mistakes": _mistakes(results),
+        "predictions": _predictions(results),
+        "copying": find_copying(results),
+    }
 
 
 def _feedback_link(results: ClassResults, result: Result) -> str:

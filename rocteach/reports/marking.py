@@ -1,16 +1,12 @@
 """`rocteach mark`: a page on which to mark a class's written answers, one after another."""
 
-import base64
-import hashlib
 import uuid
 from collections import Counter, defaultdict
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from markupsafe import Markup
-
 from rocteach.course import storage
+from rocteach.course.folder import Course
 from rocteach.course.master import Master
 from rocteach.course.names import digest
 from rocteach.course.notes import Note
@@ -20,7 +16,7 @@ from rocteach.grading.results import ClassResults, Result
 from rocteach.reports import lesson, markup
 from rocteach.reports.answers import choices, written_answer
 from rocteach.reports.guides import Guide, load_guide
-from rocteach.reports.pages import render
+from rocteach.reports.pages import render, script
 from rocteach.reports.wording import Wording
 
 
@@ -29,42 +25,64 @@ def write_pages(results: ClassResults, split: int | None = None) -> list[Path]:
     name = results.master.lesson
     if split is not None and split < 1:
         raise UserError(f"--split {split}: give the number of people who will mark, 1 or more.")
+    data = _data(results)
+    # Dealt like cards, so that each marker gets as many of those that are still to be marked.
+    answers = sorted(
+        data["answers"], key=lambda a: (a["blank"], a["standing"] is not None, *_place(a))
+    )
+    count, paths = min(split or 1, len(answers)), []
+    for part in range(count):
+        suffix = f"-{part + 1}" if count > 1 else ""
+        share = sorted(answers[part::count], key=_place)
+        own = {**data, "answers": share, "download": f"{name}-marks{suffix}.json"}
+        title = f"{name}, part {part + 1} of {count}" if count > 1 else name
+        paths.append(results.course.root / "marks" / f"{name}-marking{suffix}.html")
+        storage.write(paths[-1], _page(title, own, results.blind))
+    for earlier in set(written_pages(results.course, name)).difference(paths):
+        storage.remove(earlier)
+    return paths
+
+
+def written_pages(course: Course, name: str) -> list[Path]:
+    """The pages that `write_pages` last wrote for a lesson, in their order."""
+    stem = f"{name}-marking"
+    found = (course.root / "marks").glob(f"{stem}*.html")
+    ours = [path for path in found if not path.stem.removeprefix(stem).strip("-0123456789")]
+    return sorted(ours, key=lambda path: (len(path.name), path.name))
+
+
+def saving_page(results: ClassResults, save: str, back: str) -> bytes:
+    """The page with every answer, which posts each change to the address `save`."""
+    data = {**_data(results), "desk": {"save": save, "back": back}}
+    return _page(results.master.lesson, data, results.blind)
+
+
+def _data(results: ClassResults) -> dict[str, Any]:
+    name = results.master.lesson
     questions, answers = _questions_and_answers(results)
     if not answers:
         why = "nobody has been graded yet" if results.master.written else "it has none"
         raise UserError(f"There is no written answer to mark in {name}: {why}.")
-
-    # Dealt like cards, so that each marker gets as many of those that are still to be marked.
-    answers.sort(key=lambda a: (a["blank"], a["standing"] is not None, a["gradeId"], a["id"]))
-    count, folder = min(split or 1, len(answers)), results.course.root / "marks"
-    common = {
+    return {
         "format": FORMAT,
         "lesson": name,
         "page": uuid.uuid4().hex,
         "storage": f"rocteach {name} {digest(str(results.course.root))[:16]}",
+        "download": f"{name}-marks.json",
+        "desk": None,
         "questions": questions,
+        "answers": sorted(answers, key=_place),
     }
-    paths = []
-    for part in range(count):
-        suffix = f"-{part + 1}" if count > 1 else ""
-        share = sorted(answers[part::count], key=lambda a: (a["blank"], a["gradeId"], a["id"]))
-        data = {**common, "answers": share, "download": f"{name}-marks{suffix}.json"}
-        title = f"{name}, part {part + 1} of {count}" if count > 1 else name
-        paths.append(folder / f"{name}-marking{suffix}.html")
-        storage.write(paths[-1], _page(title, data, results.blind))
-    for earlier in {*folder.glob(f"{name}-marking*.html")}.difference(paths):
-        if earlier.stem.removeprefix(f"{name}-marking").strip("-0123456789") == "":
-            storage.remove(earlier)
-    return paths
+
+
+def _place(answer: dict[str, Any]) -> tuple[bool, str, str]:
+    return answer["blank"], answer["gradeId"], answer["id"]
 
 
 def _page(title: str, data: dict[str, Any], blind: bool) -> bytes:
-    script = files(__package__).joinpath("templates/marking.js").read_text(encoding="utf-8")
     # The browser will run this script and no other, whatever an answer may hold.
-    allowed = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return render(
-        "marking.html", title=title, data=data, blind=blind, script=Markup(script), allowed=allowed
-    )
+    text, allowed = script("marking.js")
+    return render("marking.html", title=title, data=data, blind=blind, script=text, allowed=allowed)
 
 
 def _questions_and_answers(results: ClassResults) -> tuple[dict[str, Any], list[dict[str, Any]]]:
@@ -124,7 +142,7 @@ def _answer(
         "answer": answer,
         "points": grade.max_score,
         "labels": [result.student.label for result in partners],
-        "names": [_name(result, wording) for result in partners],
+        "names": [wording.who(result) for result in partners],
         "language": first.master.language,
         "html": written_answer(first, grade_id),
         "blank": not grade.work,
@@ -142,8 +160,3 @@ def _answer(
 
 def _about(grade_id: str, notes: list[Note]) -> list[Note]:
     return [told for told in notes if told.values.get("cell") == grade_id]
-
-
-def _name(result: Result, wording: Wording) -> str:
-    name, label = wording.name(result), result.student.label
-    return label if name in label else f"{name} ({label})"

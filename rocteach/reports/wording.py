@@ -18,6 +18,7 @@ from rocteach.reports.sentences import SENTENCES, say
 from rocteach.reports.text import plain
 
 HIDDEN = "(hidden)"
+_CLOSING_OPTION = re.compile(r": --give \S+$|, from `rocteach mark \S+`$")
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,11 @@ class Wording:
     """Under blind marking it hides typed ids, names and file names wherever a note quotes them."""
 
     results: ClassResults
+    for_terminal: bool = True  # If not, a sentence leaves out the option that it ends with.
 
     def say(self, told: Note) -> str:
-        return say(self._hide(told) if self.results.blind else told)
+        text = say(self._hide(told) if self.results.blind else told)
+        return text if self.for_terminal else _CLOSING_OPTION.sub("", text)
 
     def clauses(self, notes: Iterable[Note]) -> list[str]:
         return list(dict.fromkeys(map(self.say, notes)))
@@ -63,6 +66,11 @@ class Wording:
 
     def name(self, result: Result) -> str:
         return "" if self.results.blind else result.student.name
+
+    def who(self, result: Result) -> str:
+        """The student's label, and their name unless it is part of that."""
+        name, label = self.name(result), result.student.label
+        return label if name in label else f"{name} ({label})"
 
     def doubts(self, result: Result) -> list[str]:
         return self.clauses(result.doubts)
@@ -83,9 +91,9 @@ class Wording:
         files = dict.fromkeys(file for file in [student.file, *student.rivals] if file)
         return [
             Candidate(
-                self._file_name(file) if self.results.blind else str(file),
+                self.file_name(file) if self.results.blind else str(file),
                 result.rival_scores.get(file.code),
-                option("--give", f"{file.code}={_as_csv(self._owners(file, result))}"),
+                option("--give", ruling(file.code, self.owners(file, result))),
             )
             for file in files
         ]
@@ -115,18 +123,15 @@ class Wording:
         if graded:
             reason = "" if scored else "; ".join(self.doubts(graded[0]) or self.notes(graded[0]))
         else:
-            counts, ruling = (
-                sent[0].student.file if sent else None,
-                self.results.rulings.get(file.code),
-            )
-            reason = self.say(why_not_graded(file, counts, ruling))
+            counts = sent[0].student.file if sent else None
+            reason = self.say(why_not_graded(file, counts, self.results.rulings.get(file.code)))
         labels = [result.student.label for result in graded or sent]
-        return FileOutcome(file, self._file_name(file), scored, labels, reason)
+        return FileOutcome(file, self.file_name(file), scored, labels, reason)
 
-    def _file_name(self, file: File) -> str:
+    def file_name(self, file: File) -> str:
         return f"file {file.code}" if self.results.blind else file.name
 
-    def _owners(self, file: File, result: Result) -> list[str]:
+    def owners(self, file: File, result: Result) -> list[str]:
         """Whom to give a file to, so that a partner does not lose it."""
         if not result.master.in_teams:
             return [result.student.label]
@@ -151,9 +156,10 @@ class Wording:
         return re.compile(rf"(?<!\w)(?:{choices})(?!\w)", re.IGNORECASE)
 
 
-def _as_csv(labels: list[str]) -> str:
+def ruling(code: str, labels: list[str]) -> str:
+    """The value of `--give` that gives a file to these students."""
     csv.writer(line := io.StringIO(), lineterminator="").writerow(labels)
-    return line.getvalue()
+    return f"{code}={line.getvalue()}"
 
 
 def option(flag: str, value: str) -> str:

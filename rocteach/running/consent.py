@@ -32,6 +32,20 @@ _REMEDIES = {
 }
 
 
+class NoSandbox(UserError):
+    """Students' code would have to run unconfined, and the instructor has not agreed to that."""
+
+    def __init__(self, cause: str) -> None:
+        self.cause, self.remedy = cause, _REMEDIES.get(sys.platform, _ELSEWHERE)
+        super().__init__(
+            f"No student's code was run, because this machine has no sandbox for it ({cause}).\n"
+            f"{self.remedy}\n"
+            "Or add --no-sandbox to `rocteach grade LESSON`. Students' code can then read, change "
+            "and delete any file of yours, and use the network. That choice is remembered for this "
+            "course on this machine, for nbgrader's commands too."
+        )
+
+
 def consent_file(course: Path) -> Path:
     """The seed tells this course from a later one in the same place."""
     name = digest(str(course.resolve()), course_seed(course), platform.node())[:16]
@@ -43,12 +57,6 @@ def give_consent(course: Path) -> None:
 
 
 def require_consent(course: Path, cause: str) -> None:
-    """Raises `UserError`, with the remedy for this system, unless consent has been given."""
+    """Raises `NoSandbox` unless consent has been given."""
     if not consent_file(course).exists():
-        raise UserError(
-            f"No student's code was run, because this machine has no sandbox for it ({cause}).\n"
-            f"{_REMEDIES.get(sys.platform, _ELSEWHERE)}\n"
-            "Or add --no-sandbox to `rocteach grade LESSON`. Students' code can then read, change "
-            "and delete any file of yours, and use the network. That choice is remembered for this "
-            "course on this machine, for nbgrader's commands too."
-        )
+        raise NoSandbox(cause)

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from unittest import mock
 
 import pytest
 
@@ -174,7 +175,8 @@ def test_a_killed_run_is_resumed_and_a_simultaneous_one_refused(classroom, run_o
             while not finished():
                 assert process.poll() is None
                 time.sleep(0.01)
-            with pytest.raises(UserError, match="Another `rocteach grade` is running"):
+            impatient = mock.patch("rocteach.course.storage.PATIENCE", 0)
+            with impatient, pytest.raises(UserError, match="is still running"):
                 classroom.grade("stage1", handins)
         finally:
             process.kill()

@@ -324,6 +324,7 @@ def test_init_does_not_hide_that_a_graded_course_has_lost_its_record(root):
     assert not (root / ".rocteach").exists()
 
 
-def test_it_does_not_run_beside_grading(root):
+def test_it_does_not_run_beside_grading(root, monkeypatch):
+    monkeypatch.setattr(storage, "PATIENCE", 0)
     with storage.only_run(root), pytest.raises(UserError, match="running"):
         update(root)

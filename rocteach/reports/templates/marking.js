@@ -3,11 +3,12 @@
 
 const $ = (id) => document.getElementById(id);
 const data = JSON.parse($("data").textContent);
-const { answers, questions } = data;
+const { answers, questions, desk } = data;
 const COMMENT_KEYS = "qwertyiopsfghjkl";
 const UNDO_STEPS = 50;
 
 // ---- What is saved. All of a lesson's pages share it, so work outlives a new page or split.
+// On the desk the course keeps the work, so each page starts from that and the browser keeps none.
 
 let state = {
   marker: crypto.getRandomValues(new Uint32Array(4)).join("-"),
@@ -22,7 +23,7 @@ let undoable = []; // The states before this tab's latest changes.
 
 function load() {
   try {
-    if (canSave) state = JSON.parse(localStorage.getItem(data.storage)) ?? state;
+    if (canSave && !desk) state = JSON.parse(localStorage.getItem(data.storage)) ?? state;
   } catch {
     canSave = false;
   }
@@ -36,10 +37,11 @@ function change(action) {
   state.revision += 1;
   action();
   try {
-    localStorage.setItem(data.storage, JSON.stringify(state));
+    if (!desk) localStorage.setItem(data.storage, JSON.stringify(state));
   } catch {
     canSave = false;
   }
+  if (desk) keepSending();
   draw();
 }
 
@@ -189,26 +191,73 @@ function ticksForStudent(answer, { ticks, values }) {
   return texts.map((text, tick) => ({ text, value: values[tick], given: ticks.includes(tick) }));
 }
 
+// ---- Handing the marks over: as a file, or to the desk at each change.
+
+function markedAnswer(answer) {
+  const work = workOn(answer);
+  const [mark, comment] = given(work);
+  const { gradeId, points, labels, before, file, decided } = answer;
+  const about = { grade_id: gradeId, answer: answer.answer, points, labels, before, file, decided };
+  return { ...about, mark, comment, ticks: ticksForStudent(answer, work) };
+}
+
+function marksFile(marks) {
+  const { format, lesson, page } = data;
+  const file = { format, lesson, page, marker: state.marker, revision: state.revision, marks };
+  return JSON.stringify(file, null, 1);
+}
+
 function download() {
   finishComment();
-  const marks = [];
   change(() => {
-    for (const answer of answers) {
-      const work = ownWork(answer);
-      if (!work) continue;
-      const [mark, comment] = given(work);
-      const { gradeId, points, labels, before, file, decided } = answer;
-      const about = { grade_id: gradeId, answer: answer.answer, points, labels, before, file, decided };
-      marks.push({ ...about, mark, comment, ticks: ticksForStudent(answer, work) });
+    for (const answer of answers.filter(ownWork)) {
+      const work = workOn(answer);
       edit(answer, { known: [...new Set([...work.known, String(given(work))])] });
     }
     state.downloaded[data.download] = state.revision;
   });
   undoable = []; // What has been downloaded may be in the gradebook, and can only be marked anew.
-  const { format, lesson, page } = data;
-  const file = { format, lesson, page, marker: state.marker, revision: state.revision, marks };
-  const blob = new Blob([JSON.stringify(file, null, 1)], { type: "application/json" });
+  const marks = (desk ? unsent() : answers.filter(ownWork)).map(markedAnswer);
+  const blob = new Blob([marksFile(marks)], { type: "application/json" });
   element("a", { href: URL.createObjectURL(blob), download: data.download }).click();
+}
+
+const asText = (answer) => JSON.stringify(markedAnswer(answer));
+// What the desk is known to hold for each answer.
+const onDesk = new Map(answers.map((answer) => [answer, asText(answer)]));
+const unsent = () => answers.filter((answer) => onDesk.get(answer) !== asText(answer));
+const refusals = new Set();
+let isSending = false;
+let failure = ""; // Why the last try failed.
+
+// One request at a time, which takes along all that has changed since the last.
+async function keepSending() {
+  if (isSending) return;
+  isSending = true;
+  while (unsent().length) {
+    try {
+      await send();
+      failure = "";
+    } catch (error) {
+      failure = error instanceof TypeError ? "The desk does not answer." : error.message;
+    }
+    drawSaving();
+    if (failure) await new Promise((resume) => setTimeout(resume, 3000));
+  }
+  isSending = false;
+}
+
+async function send(keepalive = false) {
+  const sent = unsent().map((answer) => [answer, asText(answer)]);
+  const body = marksFile(unsent().map(markedAnswer));
+  for (const [answer] of sent) onDesk.delete(answer);
+  const headers = { "X-XSRFToken": document.cookie.match(/\b_xsrf=([^;]*)/)?.[1] };
+  const response = await fetch(desk.save, { method: "POST", headers, body, keepalive });
+  if (response.status === 403) throw new Error("The desk was restarted: open its new address.");
+  const { error, refused } = await response.json();
+  if (error) throw new Error(error);
+  for (const [answer, text] of sent) onDesk.set(answer, text);
+  for (const sentence of refused) refusals.add(sentence);
 }
 
 const pendingBlanks = () => answers.filter((answer) => answer.blank && isPending(answer));
@@ -228,7 +277,7 @@ const COMMANDS = {
   v: () => $("ticks").querySelector("input").select(),
   "=": () => setValues(valuesOf(current().question)),
   z: undo,
-  d: download,
+  d: () => $("download").hidden || download(),
   n: () => {
     showNames = !showNames && !$("show-names").hidden;
     draw();
@@ -326,7 +375,7 @@ function drawProgress() {
   const marked = answers.filter((answer) => !isPending(answer)).length;
   const blank = answers.filter((answer) => answer.blank && markOf(answer) === 0).length;
   const blanks = blank ? `, counting ${blank} blank with 0` : "";
-  const next = marked === answers.length && hasChanges() ? ". Now download the marks." : "";
+  const next = !desk && marked === answers.length && hasChanges() ? ". Now download the marks." : "";
   say("progress", `${marked} of ${answers.length} marked${blanks}${next}`);
   answers.forEach((answer, index) => {
     const square = $("strip").children[index];
@@ -335,9 +384,23 @@ function drawProgress() {
     square.setAttribute("aria-current", index === at);
   });
   $("blanks").hidden = !pendingBlanks().length;
-  $("unsaved").hidden = canSave;
   $("show-names").setAttribute("aria-pressed", showNames);
-  say("saved", canSave && hasChanges() ? "Your work is saved in this browser, and not yet downloaded." : "");
+  drawSaving();
+}
+
+function drawSaving() {
+  if (!desk) {
+    const advice = "This browser cannot save your work. Download the marks before you close the page.";
+    say("unsaved", canSave ? "" : advice);
+    say("saved", canSave && hasChanges() ? "Your work is saved in this browser, and not yet downloaded." : "");
+    return;
+  }
+  const troubles = [...refusals];
+  if (refusals.size) troubles.push("Reload this page to see the marks that stand.");
+  if (failure) troubles.push(`${failure} This page keeps trying. Or download the marks, and drop the file on the desk later.`);
+  say("unsaved", troubles.join("\n"));
+  say("saved", troubles.length ? "Not all saved" : unsent().length ? "Saving…" : "All saved");
+  $("download").hidden = !failure;
 }
 
 // Rows are kept where they can be, so that a click which ends a comment still finds its button.
@@ -370,7 +433,7 @@ function notices(answer, work) {
   const aside = ownWork(answer) ? null : saved(answer);
   return [
     answer.blank && "No answer was found in this notebook.",
-    answer.review && "This hand-in is under review: the class report says why.",
+    answer.review && `This hand-in is under review: ${desk ? "the desk" : "the class report"} says why.`,
     ...answer.notes.map((note) => `${note}.`),
     before !== null && before !== work.mark && `The gradebook had ${before}.`,
     aside && `It has been marked elsewhere since you gave it ${aside.mark ?? "a comment"} here.`,
@@ -402,7 +465,7 @@ function pressInBox(event) {
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.target.matches("input, textarea")) return pressInBox(event);
-  if (event.key === "Enter" && event.target.matches("button, summary")) return;
+  if (event.key === "Enter" && event.target.matches("a, button, summary")) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   if (press(key)) event.preventDefault();
 });
@@ -426,6 +489,8 @@ addEventListener("storage", () => {
 });
 addEventListener("beforeunload", (event) => {
   finishComment();
-  if (!canSave && hasChanges()) event.preventDefault();
+  if (desk ? failure : !canSave && hasChanges()) event.preventDefault();
 });
+// A request that is marked `keepalive` outlives the page.
+addEventListener("pagehide", () => desk && unsent().length && send(true).catch(() => {}));
 draw();
