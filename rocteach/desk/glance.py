@@ -15,6 +15,7 @@ from rocteach.course import storage
 from rocteach.course.folder import Course
 from rocteach.course.master import Master
 from rocteach.course.offered import offered_lessons
+from rocteach.course.text import decode
 from rocteach.desk.open_course import OpenCourse
 from rocteach.desk.replies import Links
 from rocteach.errors import UserError
@@ -99,7 +100,7 @@ def _marks_digest(course: Course, lesson: str) -> bytes:
 def _counts(course: Course, lesson: str) -> Counter[str]:
     counts: Counter[str] = Counter()
     path = _marks_file(course, lesson)
-    for row in csv.DictReader(storage.read_text(path).splitlines() if path.exists() else ()):
+    for row in csv.DictReader(decode(path.read_bytes()).splitlines() if path.exists() else ()):
         if row.get("status") in tuple(Status):
             counts[row["status"]] += 1
             counts["unmarked"] += row["pending"] != "0"

@@ -99,6 +99,8 @@ class PageHandler(DeskHandler):
     async def post(self, name: str) -> None:
         if name not in ACTIONS:
             raise web.HTTPError(404)
+        for address in [known for known in self.jobs if not known.startswith("after?")]:
+            del self.jobs[address]  # A page that was made before this action is out of date.
         work = partial(ACTIONS[name], self.desk, self._form())
         if name == "save-marks":
             job = self._start(work, lambda text: {"error": text})

@@ -54,6 +54,7 @@ def make_server(course: Path, port: int | None, open_browser: bool) -> DeskServe
     config = Config()
     config.Desk.course = str(course)
     config.IdentityProvider.token = secrets.token_hex(24)
+    config.ContentsManager.files_handler_class = None
     config.ServerApp.update(
         ip="127.0.0.1",
         port=port or FIRST_PORT,

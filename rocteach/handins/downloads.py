@@ -51,7 +51,7 @@ def read_download(
     """Every file of the download, with what reading it showed."""
     place = source.resolve()
     written = [course.folder(step) for step in ("submitted", "autograded", "feedback")]
-    written += [course.root / "marks", course.root / ".rocteach"]
+    written += [course.root / "marks", course.root / ".rocteach" / "files"]
     if place == course.root or any(map(place.is_relative_to, written)):
         raise UserError(
             f"Grading writes to {source}, and originals must not change. "

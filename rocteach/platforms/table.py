@@ -34,7 +34,7 @@ _KNOWN = "|".join([_WHO, NAME, SURNAME, GRADE, MAXIMUM])
 _ROWS_ABOVE_HEADER = 20
 _SEPARATORS = ",;\t"
 # How a title names a lesson, in English and Portuguese.
-_LESSON = r"(?:stage|etapa) ?\d+|(?:lab|laboratory|laboratorio|quiz)\b(?: \d+)?"
+_LESSON = r"(?:stage|etapa) ?\d+|(?:lab|laboratory|laboratorio|quiz|project|projeto)\b(?: \d+)?"
 
 
 class UnclearColumn(UserError):
@@ -201,4 +201,4 @@ def _lessons_named(title: str, lesson: str) -> set[str]:
     own = re.escape(plain(lesson)) + (r"\b" if lesson[-1].isdigit() else r"\b(?: \d+)?")
     found = re.findall(rf"\b(?:{own}|{_LESSON})", plain(title))
     english = (re.sub(r"laborator\w+", "lab", name).replace("etapa", "stage") for name in found)
-    return {name.replace(" ", "") for name in english}
+    return {name.replace("projeto", "project").replace(" ", "") for name in english}

@@ -13,7 +13,11 @@ def text_of(html, selector="body"):
 
 
 def page_data(path):
-    return json.loads(BeautifulSoup(path.read_bytes(), "html.parser").select_one("#data").string)
+    return data_in(path.read_bytes())
+
+
+def data_in(html):
+    return json.loads(BeautifulSoup(html, "html.parser").select_one("#data").string)
 
 
 def scrolls_sideways(page):

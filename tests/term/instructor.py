@@ -75,6 +75,11 @@ class Instructor(Classroom):
         path.write_text(json.dumps(file | {"marker": marker, "revision": revision, "marks": marks}))
         return path
 
+    def uploads(self, lesson):
+        """The sheet, or None while it is provisional, and the feedback zip."""
+        sheet, feedback = (self.output(f"{lesson}-{end}") for end in ("sheet.csv", "feedback.zip"))
+        return sheet.read_bytes() if sheet.exists() else None, feedback.read_bytes()
+
     def totals(self):
         with contextlib.redirect_stdout(io.StringIO()):
             term.totals(self.root, missing_as_zero=True)

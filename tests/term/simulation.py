@@ -2,7 +2,7 @@
 
 After every run, each mark, tick, comment and total must be the true one or be visibly held, and
 no feedback may hold anything about another student. Settling the reviews truthfully must then
-reach the truth. To play many terms:  python -m tests.term.simulation FIRST_SEED COUNT
+reach the truth. To play many terms:  python -m tests.term.simulation FIRST_SEED COUNT [desk]
 
 A slip that leaves no evidence at all is not played. In a Drive folder, that is typing the id of a
 classmate who has sent nothing. One is played, and checked only once it is settled: a new partner's
@@ -21,6 +21,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.term.at_the_desk import DeskInstructor
 from tests.term.instructor import Instructor, Killed, content_of, killed_at
 from tests.term.small_course import POINTS, hand_in, small_course
 from tests.term.truth import PENALTY, Decision, Fault, Truth, Work, require
@@ -39,9 +40,10 @@ class Download:
 
 
 class Term:
-    def __init__(self, seed, root, tidy=False):
+    def __init__(self, seed, root, tidy=False, desk=False):
         self.chance, self.tidy = random.Random(seed), tidy
-        self.instructor, self.numbers = Instructor(root), itertools.count(1)
+        self.instructor = DeskInstructor(root, random.Random(seed)) if desk else Instructor(root)
+        self.numbers, self.has_desk = itertools.count(1), desk
         self.everyone, self.people, self.log = [], [], []
         for name in NAMES[:4]:
             self.new_person(name)
@@ -66,6 +68,8 @@ class Term:
                     self.mark_in_formgrader,
                     self.mark_on_page,
                 ]
+                if self.has_desk:
+                    moves += [self.overrule]
                 if not self.tidy:
                     moves += [self.resend, self.give_old_download, self.bring_marks, self.restore]
                     moves += [self.change_class, self.swap_partners, self.kill]
@@ -255,6 +259,14 @@ class Term:
         if not self.backup or self.chance.random() < 0.3:
             self.backup = (self.instructor.root / "gradebook.db").read_bytes()
 
+    def overrule(self, lesson):
+        if works := self.instructor.standing(lesson).works:
+            result = self.chance.choice(works)
+            decision = self.decision(self.work_in(result.student.file).token, ticks=False)
+            self.truth.decisions.append(decision)
+            self.instructor.overrule(lesson, result, decision.points, decision.comment)
+        self.run(lesson)
+
     def mark_on_page(self, lesson):
         if not self.results[lesson].works:
             return
@@ -321,11 +333,7 @@ class Term:
     def check_uploads(self, lesson):
         if not self.venue.takes_uploads:
             return
-        sheet, feedback = (
-            self.instructor.output(f"{lesson}-{n}") for n in ("sheet.csv", "feedback.zip")
-        )
-        final = sheet.read_bytes() if sheet.exists() else None
-        marks, pages = self.venue.upload(lesson, final, feedback.read_bytes())
+        marks, pages = self.venue.upload(lesson, *self.instructor.uploads(lesson))
         for person, mark in marks.items():
             if self.truth.is_untraceable(person, lesson) and not self.tidy:
                 continue
@@ -441,12 +449,12 @@ class Term:
         return True
 
 
-def play(seeds, tidy=False):
+def play(seeds, tidy=False, desk=False):
     """Each seed's term, and its fault or None."""
     with tempfile.TemporaryDirectory() as scratch, small_course(Path(scratch, "course")) as anew:
         for seed in seeds:
             shutil.rmtree(Path(scratch, "Drive"), ignore_errors=True)
-            term = Term(seed, anew(), tidy)
+            term = Term(seed, anew(), tidy, desk)
             try:
                 term.play()
             except Fault as fault:
@@ -458,7 +466,8 @@ def play(seeds, tidy=False):
 if __name__ == "__main__":
     first, count = map(int, sys.argv[1:3])
     counts = Counter()
-    for seed, term, fault in play(range(first, first + count), tidy="tidy" in sys.argv):
+    seeds = range(first, first + count)
+    for seed, term, fault in play(seeds, tidy="tidy" in sys.argv, desk="desk" in sys.argv):
         counts.update(
             terms=1, rows=len(term.rows), reviews=len(term.reviewed), questions=term.questions
         )

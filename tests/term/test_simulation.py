@@ -22,6 +22,12 @@ def test_every_output_is_true_or_held_and_settling_reaches_the_truth(seeds):
 
 
 @pytest.mark.slow
+def test_so_it_is_with_the_desk_beside_the_commands():
+    for seed, term, fault in play(range(100, 100 + 2 * ONE_OF_EACH), desk=True):
+        assert fault is None, "\n".join([f"Seed {seed}:", *term.log])
+
+
+@pytest.mark.slow
 def test_a_tidy_class_has_no_review_and_no_question():
     for seed, term, fault in play(range(ONE_OF_EACH), tidy=True):
         assert (fault, term.reviewed, term.questions) == (None, set(), 0), [seed, *term.log]
