@@ -31,7 +31,9 @@ def write_class(folder, size, reviews):
             name, typed = f"Student {number:03}", str(2024000 + number)
             rows.append(f"Participant {number + 1},{name},{typed},Submitted for grading,,10.00,-")
             for copy in range(2 if number < reviews else 1):
-                wrong = {f: chance.choice(b) for f, b in samples.WRONG.items() if chance.random() < 0.2}
+                wrong = {
+                    f: chance.choice(b) for f, b in samples.WRONG.items() if chance.random() < 0.2
+                }
                 written = honest_stage(typed, chance).written or "I do not know."
                 archive.writestr(
                     f"{name}_{number + 1}_assignsubmission_file/stage1 ({copy}).ipynb",

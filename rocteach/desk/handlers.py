@@ -136,8 +136,14 @@ class PageHandler(DeskHandler):
                 notice = None
                 if template != "working.html":
                     notice, self.desk.notice = self.desk.notice, None
-                frame = {"xsrf": xsrf, "notice": notice, "has_course": self.desk.has_course}
-                frame |= {"link": link, "Links": Links, "script": script("desk.js", _PACKAGE)[0]}
+                frame = {
+                    "xsrf": xsrf,
+                    "notice": notice,
+                    "has_course": self.desk.has_course,
+                    "link": link,
+                    "Links": Links,
+                    "script": script("desk.js", _PACKAGE)[0],
+                }
                 self.finish(render(template, _PACKAGE, **frame, **values))
             case Html(data):
                 self.finish(data)
@@ -162,6 +168,10 @@ class DropHandler(DeskHandler):
     """Takes one file into the tray. It goes straight to the disk, as a download can be large."""
 
     _draft: IO[bytes] | None = None
+
+    def set_default_headers(self) -> None:
+        super().set_default_headers()
+        self.set_header("Connection", "close")  # Tornado does that when a file is refused unread.
 
     async def prepare(self) -> None:  # type: ignore[override]
         await super().prepare()

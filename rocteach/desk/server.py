@@ -18,11 +18,14 @@ FIRST_PORT = 8890
 
 
 class DeskServer(ServerApp):
-    default_services = ("auth", "security")  # No kernels, and none of the folder's files.
+    # No kernels, and none of the folder's files.
+    default_services = ("auth", "security")  # type: ignore[assignment]
 
     @property
     def address(self) -> str:
-        return f"http://{self.ip}:{self.port}{self.default_url}?token={self.identity_provider.token}"
+        return (
+            f"http://{self.ip}:{self.port}{self.default_url}?token={self.identity_provider.token}"
+        )
 
     def close_desk(self) -> None:
         self.web_app.settings["desk"].worker.close()

@@ -94,7 +94,7 @@ class Hands:
         page.wait_for_load_state()
         # The desk's security policy would refuse a script tag.
         page.evaluate((runtime.npm_package(AXE) / "axe.min.js").read_text(encoding="utf-8"))
-        assert serious_violations(page) == [], name
+        assert not (violations := serious_violations(page)), (name, violations)
         for width in (390, 1280):
             page.set_viewport_size({"width": width, "height": 800})
             assert not scrolls_sideways(page), name

@@ -99,7 +99,9 @@ def test_a_mark_rewrites_one_page_and_leaves_no_outdated_upload(classroom, clien
     pages = sorted(classroom.root.glob("feedback/*/*/*.html"))
     before = [page.stat().st_mtime_ns for page in pages]
     assert client.save_marks(data, 1, {0: 3}) == {"refused": []}
-    assert sum(page.stat().st_mtime_ns != time for page, time in zip(pages, before, strict=True)) == 1
+    assert (
+        sum(page.stat().st_mtime_ns != time for page, time in zip(pages, before, strict=True)) == 1
+    )
     assert [*classroom.root.glob("marks/*.zip"), *classroom.root.glob("marks/*sheet*")] == []
     assert "5 of 4 points" in client.save_marks(data, 2, {0: 5})["error"]
 

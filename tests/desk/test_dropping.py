@@ -39,7 +39,7 @@ def outside_the_tray(classroom):
 def test_it_says_what_it_found_and_changes_nothing(classroom, client, name, lesson, words):
     before = outside_the_tray(classroom)
     found = client.drop(REAL / f"{name}.zip", REAL / f"{name}.csv").text("#found")
-    assert [text for text in ["from Moodle", f"Grade {lesson}", *words] if text not in found] == []
+    assert [text for text in ["FromMoodle", f"Grade {lesson}", *words] if text not in found] == []
     assert outside_the_tray(classroom) == before
 
 

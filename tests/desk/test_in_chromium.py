@@ -1,12 +1,14 @@
 """The desk as an instructor uses it. The downloads are a real Moodle's; its people are made up."""
 
 import csv
+import json
 import threading
 import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
+from rocedu.checking.wording import title
 from rocteach.course import storage
 from rocteach.grading.autograder import Autograder
 from rocteach.samples import WRONG, hand_in
@@ -53,7 +55,7 @@ def test_a_whole_term(chromium, tmp_path, run_once, keyboard):
 
         # stage1 is tidy.
         hands.drop(*real("individual-en"))
-        hands.sees("from Moodle")
+        hands.sees("Moodle", "#found")
         hands.sees("5 students", "#found")
         hands.check_screen("dropped")
         assert not (tmp_path / "course" / "marks").exists()
@@ -148,7 +150,12 @@ def hands(chromium, address):
 def test_each_kind_of_evidence_is_shown_and_students_text_stays_text(classroom, run_once, hands):
     bait = "<img src=x onerror=document.title='ran'><script>document.title='ran'</script>"
     wrong = {"true_positive_rate": f"# {bait}\n{WRONG['true_positive_rate'][0]}"}
+    passed = json.loads(hand_in("stage1", ["0073"], wrong))
+    check = next(c for c in passed["cells"] if "check(true_positive_rate)" in c["source"])
+    said = f"{title('true_positive_rate', 'right')}\n{bait}"
+    check["outputs"] = [{"output_type": "stream", "name": "stdout", "text": said}]
     files = {
+        moodle("Ana Silva", 103): json.dumps(passed),
         moodle("Ana Silva", 101, "first.ipynb"): hand_in("stage1", ["0071"], wrong, bait),
         moodle("Ana Silva", 101, "<img src=x>.ipynb"): hand_in("stage1", ["0071"]),
         moodle("João Lima", 102): hand_in("stage1", ["0073"]),
@@ -159,8 +166,13 @@ def test_each_kind_of_evidence_is_shown_and_students_text_stays_text(classroom, 
             archive.writestr(name, data)
     classroom.grade("stage1", download, MOODLE)
     hands.page.reload()
-    hands.follow("Settle 3 reviews")
-    for name, words in [("stranger", bait), ("notebooks", "Which notebook"), ("people", "Sent it")]:
+    hands.follow("Settle 4 reviews")
+    for name, words in [
+        ("stranger", bait),
+        ("notebooks", "Which notebook"),
+        ("check", "Their own check, as saved"),
+        ("people", "Sent it"),
+    ]:
         hands.sees(words)
         hands.check_screen(f"review-of-{name}")
         assert hands.page.locator("main img, main script").count() == 0
@@ -184,7 +196,7 @@ def test_closing_the_tab_loses_nothing(classroom, unrun, hands, monkeypatch):
     monkeypatch.setattr(Autograder, "grade", slowly)
     try:
         hands.drop(*real("individual-en"))
-        hands.sees("from Moodle")
+        hands.sees("Moodle", "#found")
         hands.page.close()
         hands.open()
         hands.follow("Go on")

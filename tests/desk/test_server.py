@@ -76,7 +76,7 @@ def test_the_command_serves_on_loopback_with_formgrader_beside_it(classroom, unr
     bait = "<img src=x onerror=alert(1)>"
     classroom.grade("stage1", classroom.hand_in({"x.ipynb": hand_in("stage1", [bait])}))
     (tmp_path / "jupyter_server_config.py").write_text(
-        "c.ServerApp.ip = 'localhost'\nc.ServerApp.base_url = '/mine/'\nc.IdentityProvider.token = ''"
+        "c.ServerApp.base_url = '/mine/'\nc.IdentityProvider.token = ''"
     )
     environment = os.environ | {"JUPYTER_CONFIG_DIR": str(tmp_path)}
     command = [*COMMAND, "--course", str(classroom.root), "--port", str(port := free_port())]

@@ -21,6 +21,7 @@ needs_chromium = pytest.mark.skipif(not find_chromium(), reason="there is no Chr
         "benchmarks/grading.py --compare 1 --large 0",
         "benchmarks/setup_cell.py --repeats 1",
         "-m benchmarks.checks --answers 5",
+        "-m benchmarks.desk --size 2 --repeats 1",
         pytest.param("benchmarks/simulators.py --moves 2", marks=needs_chromium),
     ],
 )

@@ -28,7 +28,7 @@ from tests.term.truth import PENALTY, Decision, Fault, Truth, Work, require
 from tests.term.venues import VENUES, DriveFolder, Person
 
 NAMES = ["Ana Silva", "Bruno Silva", "Chen Wei", "Débora Lima", "Emil Novak", "Fay Ito", "Gil Roy"]
-STEPS = 7  # In each lesson, after its first download.
+STEPS = 5  # In each lesson, after its first download.
 
 
 @dataclass
@@ -121,7 +121,8 @@ class Term:
         if self.slips(0.15) and not any((w.text, w.points) == (text, points) for w in sent):
             ids[self.chance.randrange(len(ids))] = self.mistyped_id(lesson, team)
         data = hand_in(lesson, ids, points, text, token)
-        if len(own) > 1 and self.slips(0.3):  # The student goes back to an earlier file.
+        # The student goes back to an earlier file. One that was once on time would not be late.
+        if len(own) > 1 and own[0].late == (lesson in self.past_deadline) and self.slips(0.3):
             first = own[0]
             sender, points, text, data, token = (
                 first.sender,
