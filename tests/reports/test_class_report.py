@@ -119,5 +119,5 @@ def test_on_a_narrow_screen_names_stay_whole(classroom, visit, width):
 
 def test_no_text_becomes_a_formula_in_a_spreadsheet(tmp_path):
     write_csv(tmp_path / "a.csv", [["=1", " +1", "a;@b", "a\n-b", -1.5, None, "\ud800"]])
-    with (tmp_path / "a.csv").open(encoding="utf-8") as stream:
+    with (tmp_path / "a.csv").open(encoding="utf-8-sig") as stream:
         assert [*csv.reader(stream)] == [["'=1", "' +1", "a;'@b", "a -b", "-1.5", "", "?"]]
