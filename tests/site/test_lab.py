@@ -97,7 +97,7 @@ def test_a_pair_finishes_the_lab_and_the_marker_sees_their_choices(visit, tmp_pa
     numbers = choose_and_open(page)
     path = download(page, tmp_path)
     nbformat.validate(nbformat.read(path, 4))
-    expect(page.locator(".sidebar-tree .current .progress")).to_have_text("✓ finished")
+    expect(page.locator(".current-page .progress")).to_have_text("✓ finished")
     marks = classroom.grade("lab", classroom.hand_in({"lab.ipynb": path.read_bytes()}))
     assert outcomes(marks) == {"ana": "graded 8", "bia": "graded 8"}
     marking = classroom.output("lab-marking.html").read_text(encoding="utf-8")

@@ -82,10 +82,10 @@ def test_continue_goes_to_the_place_and_then_to_the_next_lesson(visit, tmp_path)
     page.locator(".identity input").fill("ana")
     page.locator(".written textarea").fill("An answer.")
     download(page, tmp_path)
-    expect(page.locator(".sidebar-tree .current .progress")).to_have_text("✓ finished")
+    expect(page.locator(".current-page .progress")).to_have_text("✓ finished")
     expect(page.locator(".continue")).to_contain_text("Stage 3")
     exercise(page, name).locator("textarea").fill("")
-    expect(page.locator(".sidebar-tree .current .progress")).to_have_text("3 of 4")
+    expect(page.locator(".current-page .progress")).to_have_text("3 of 4")
 
 
 def test_work_moves_to_another_device_and_is_cleared(visit, tmp_path):
