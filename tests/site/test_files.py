@@ -99,6 +99,7 @@ def test_formulas_are_drawn(site):
     pages = [soup(site.folder / path) for path in LESSON_PAGES + DECKS]
     assert sum(len(page.select("math mfrac")) for page in pages) > 10
     for page in pages:
+        assert all(len(one.find_all(recursive=False)) == 2 for one in page.select("mfrac, msub"))
         assert not re.findall(r"\\[a-z]{3,}|\$\$|\{\{", page.select_one("article, main").get_text())
 
 

@@ -137,4 +137,5 @@ def test_a_lesson_from_prediction_to_download_then_practice(address, tmp_path):
             one("[type=submit]").click();
             return one(".working").textContent;""")
         assert browser.run("return one('.sidebar-tree .progress').textContent") == "2 of 6"
-    assert browser.errors == []
+    # Firefox may lay out a formula that has only half arrived. test_files.py checks them whole.
+    assert [error for error in browser.errors if not error.startswith("Invalid markup")] == []

@@ -7,6 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
+from rocteach.reports.marking import write_pages
 from tests.classroom import outcomes
 from tests.project.pythons import ROOT, colab_python, run
 from tests.site.browsing import assert_sound, uncover
@@ -100,6 +101,6 @@ def test_a_pair_finishes_the_lab_and_the_marker_sees_their_choices(visit, tmp_pa
     expect(page.locator(".current-page .progress")).to_have_text("✓ finished")
     marks = classroom.grade("lab", classroom.hand_in({"lab.ipynb": path.read_bytes()}))
     assert outcomes(marks) == {"ana": "graded 8", "bia": "graded 8"}
-    marking = classroom.output("lab-marking.html").read_text(encoding="utf-8")
+    marking = write_pages(classroom.results)[0].read_text(encoding="utf-8")
     for text in ("choice_of_model", "open_test_set", *numbers):
         assert text in marking
