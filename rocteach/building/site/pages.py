@@ -17,7 +17,17 @@ from rocteach.lessons import lessons
 from rocteach.questions.bank import bank_questions
 
 # By name, because other pages of docs/ show an exercise's solution as an example.
-GUIDE = ("teaching", "releasing", "grading", "marking", "platforms", "quiz", "sandbox", "site")
+GUIDE = (
+    "teaching",
+    "releasing",
+    "grading",
+    "reviews",
+    "marking",
+    "platforms",
+    "quiz",
+    "sandbox",
+    "site",
+)
 REFERENCE = ("report", "reference", "simulators")
 FOR_STUDENTS = ("summary", "start")
 
