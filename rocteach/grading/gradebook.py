@@ -114,9 +114,10 @@ class Gradebook:
         if keys is not None:
             query = query.filter(table.assignment.has(api.SubmittedAssignment.student_id.in_(keys)))
         loading = selectinload(table.grades), selectinload(table.comments)
+        with_student = joinedload(table.assignment).joinedload(api.SubmittedAssignment.student)
         self._rows = {
             (row.assignment.student_id, names[row.notebook_id]): row
-            for row in query.options(*loading, joinedload(table.assignment))
+            for row in query.options(*loading, with_student)
         }
 
     def commit(self) -> None:

@@ -19,6 +19,7 @@ from rocteach import material, platforms
 from rocteach.course import database
 from rocteach.course.folder import Course
 from rocteach.course.grades import Grade
+from rocteach.grading import gradebook as grading
 from rocteach.grading.autograder import Autograder
 from rocteach.handins import downloads
 
@@ -72,7 +73,9 @@ def small_course(root):
         path.write_text(json.dumps(_master(lesson)), encoding="utf-8")
     shutil.copy(material.ROOT / "nbgrader_config.py", root)
     course = Course.open(root)
-    course.gradebook().close()
+    with course.gradebook() as gradebook:
+        for master in course.masters.values():
+            database.register(gradebook, master)
     empty_gradebook = (root / "gradebook.db").read_bytes()
 
     def anew():
@@ -81,20 +84,21 @@ def small_course(root):
         (root / "gradebook.db").write_bytes(empty_gradebook)
         return root
 
-    # Reading each file and compiling each query only once saves most of a term's time.
+    # Reading each file, and opening the gradebook, only once saves most of a term's time.
     engine = sqlalchemy.create_engine(
         f"sqlite:///{root}/gradebook.db", poolclass=sqlalchemy.NullPool
     )
     sqlalchemy.event.listen(engine, "connect", lambda db, _: db.execute("PRAGMA synchronous=OFF"))
+    with mock.patch.object(nbgrader.api, "create_engine", return_value=engine):
+        gradebook = course.gradebook()
     read = lru_cache(200)(partial(downloads.read_submission, masters=[*course.masters.values()]))
     with ExitStack() as stack:
         for owner, name, stand_in in [
             (Course, "open", lambda directory: course),
-            (nbgrader.api, "create_engine", lambda *arguments, **options: engine),
-            (database, "create_engine", lambda url: engine),
+            (Course, "gradebook", lambda self: gradebook),
+            (grading, "register", lambda book, master: book.find_notebook(*[master.lesson] * 2)),
             (downloads, "read_submission", lambda data, _: read(data)),
             (platforms, "read_sheet", lru_cache(20)(platforms.read_sheet)),
-            (nbgrader.api.Base.metadata, "create_all", lambda *arguments, **options: None),
             (Autograder, "grade", _grade),
             (Autograder, "stamp", lambda self, master: "the same"),
             (Autograder, "students_python", True),
