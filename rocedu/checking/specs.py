@@ -102,8 +102,8 @@ def read(text: str) -> dict[str, Spec]:
             f"{PATH} was written by another version of rocedu. "
             "Run the setup cell again, or in a checkout `rocteach build`."
         )
-    further = stored.get("further", {})
-    return {e["name"]: _spec(e, further.get(e["name"], [])) for e in stored["exercises"]}
+    further = stored["further"]
+    return {e["name"]: _spec(e, further[e["name"]]) for e in stored["exercises"]}
 
 
 def _spec(entry: dict[str, Any], further: list[Any]) -> Spec:
