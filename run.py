@@ -94,8 +94,11 @@ def main(arguments: list[str]) -> None:
         hand_over("pytest", workers + arguments[1:])
     elif command == "teach":
         hand_over("rocteach", ["desk", *arguments[1:]])
+    elif command == "site":
+        # A clone has the solutions anyway. The reader's own --no-solutions comes later, and wins.
+        hand_over("rocteach", ["site", "--solutions", "--serve", *arguments[1:]])
     else:
-        hand_over("rocteach", arguments + ["--serve"] * (command == "site"))
+        hand_over("rocteach", arguments)
 
 
 if __name__ == "__main__":

@@ -97,3 +97,10 @@ def test_an_old_python_is_told_what_to_do(checkout, monkeypatch):
         patch.setattr(sys, "version_info", (3, 10, 13))
         checkout.run("start")
     assert checkout.steps == []
+
+
+def test_a_clones_site_has_the_solutions_unless_the_reader_says_otherwise(checkout):
+    checkout.run("site")
+    checkout.script.hand_over = lambda name, rest: checkout.steps.append(rest)
+    checkout.script.main(["site", "--no-solutions"])
+    assert checkout.steps[-1] == ["site", "--solutions", "--serve", "--no-solutions"]
