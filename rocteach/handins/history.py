@@ -12,7 +12,7 @@ from rocteach.platforms import PLATFORMS
 
 _REMEMBERED = (
     *("first_run", "replaced_in", "may_be_later", "returned_in", "earlier_ids"),
-    *("called_late", "called_on_time"),
+    *("namesake", "called_late", "called_on_time"),
 )
 
 
@@ -29,8 +29,15 @@ def add_download(earlier: Sequence[File], new: Sequence[File], folder: str, run:
                 setattr(file, name, getattr(before, name))
 
     current = _by_origin([file for file in earlier if not file.replaced_in])
+    origin_of_name = {file.path[-1]: file.origin for file in new if not file.sender}
     for origin, files in _by_origin(new).items():
-        _place(_latest_attempt(files, run), current[origin], run)
+        # A file without a sender is not replaced while another student's file has its name.
+        own = [
+            f
+            for f in current[origin]
+            if f.sender or origin_of_name.get(f.path[-1], origin) == origin
+        ]
+        _place(_latest_attempt(files, run), own, run)
     present = {file.code for file in new}
     absent = [file for file in earlier if file.code not in present]
     _follow_names([file for file in absent if not (file.sender or file.replaced_in)], new, run)

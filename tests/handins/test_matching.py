@@ -291,6 +291,11 @@ def test_another_students_file_of_the_same_name_erases_no_mark():
     assert after([file("x", "7")], [file("x", "8")]) == everyone("7?", "8")
 
 
+def test_two_drive_files_that_swap_their_ids_are_both_up_for_review():
+    first = [file("x", "7", work="a"), file("y", "8", work="b")]
+    assert set(after(first, [file("x", "8", work="c"), file("y", "7", work="d")])) == {"7?", "8?"}
+
+
 def test_a_broken_hand_in_leaves_both_partners_a_row():
     for path in ("ana/x", ANA):
         found = class_after([file(path, "ana", "bo")], broken := [file(path, work=None)]).enrolments

@@ -370,7 +370,11 @@ class Term:
         self.log.append("settles")
         self.tidy = True
         for lesson in self.results:
-            self.give(self.download(lesson), with_sheet=True)
+            # A lesson that needs nothing keeps its sheet, with the addresses of that day.
+            download = self.download(lesson)
+            rows = [result.status for result in self.results[lesson].results]
+            is_fresh = self.truth.given.issuperset(download.works) and "review" not in rows
+            self.give(download, with_sheet=not is_fresh or len(rows) != len(self.people))
             given = set()
             for _ in range(8):
                 if not self.settle_some(lesson, given):
@@ -382,7 +386,8 @@ class Term:
                 person = self.who_is(result.student)
                 if person and self.truth.latest(person, lesson):
                     require(result.status == "graded", "cannot be settled", person, result.doubts)
-            self.check_uploads(lesson)
+            if not is_fresh:
+                self.check_uploads(lesson)
         for _ in range(12):
             if not self.settle_a_question():
                 break
