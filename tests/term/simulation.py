@@ -316,7 +316,7 @@ class Term:
 
     def who_is(self, student):
         """The person on a student's row of the sheet. None for a row that is on no sheet."""
-        return self.known_by[student.listed[0].ids[0]] if student.listed else None
+        return self.known_by[student.listed[0].ids[-1]] if student.listed else None
 
     def check(self, lesson):
         rows = self.instructor.marks(lesson)
