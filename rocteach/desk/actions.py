@@ -1,6 +1,7 @@
 """What the desk's buttons do. Each function is an action, under its own name with hyphens."""
 
 from collections.abc import Callable
+from dataclasses import asdict, fields
 from pathlib import Path
 
 from rocteach.commands import term
@@ -9,7 +10,7 @@ from rocteach.commands.grade import Options
 from rocteach.course.creating import init
 from rocteach.course.offered import offered_lessons
 from rocteach.course.record import Lesson
-from rocteach.course.settings import load_settings, save_settings
+from rocteach.course.settings import ProjectData, load_settings, save_settings
 from rocteach.course.update import update
 from rocteach.desk import arrival, evidence
 from rocteach.desk.open_course import Decision, Standing
@@ -74,10 +75,15 @@ def save_course_settings(desk: Desk, form: Form) -> Reply:
         "weights": weights,
     }
     # A key that stays as it is keeps its comments, its order, or its place as a default.
-    changes = {key: value for key, value in single.items() if value != getattr(old, key)}
+    changes: dict[str, object] = {
+        key: value for key, value in single.items() if value != getattr(old, key)
+    }
     for key in ("languages", "lessons", "given"):
         if set(form.every(key)) != set(getattr(old, key)):
             changes[key] = form.every(key)
+    project = {key.name: form[f"project-{key.name}"] for key in fields(ProjectData)}
+    if project != (asdict(old.project) if old.project else dict.fromkeys(project, "")):
+        changes["project"] = project if any(project.values()) else None
     save_settings(root, changes)
     return GoTo("update", Notice("The settings are saved."))
 

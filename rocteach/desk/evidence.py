@@ -109,8 +109,10 @@ def claimants(file: File, results: ClassResults) -> list[Claimant]:
     found = []
     for result in results.results:
         student, reasons = result.student, []
-        if file.sender and (file.sender in student.senders or file in student.sent):
+        if file.sender in student.senders:
             reasons.append("Sent it.")
+        elif file.sender and file in student.sent:
+            reasons.append("Is in the group that sent it.")
         elif sender_name and student.person.names and student.person.may_be_called([sender_name]):
             reasons.append("Has the sender's name.")
         elsewhere = (

@@ -27,6 +27,7 @@ class Hands:
 
     def open(self):
         self.page = self.visitor.context.new_page()
+        self.page.on("filechooser", lambda _: None)  # Listening only when one is due is too late.
         self.page.goto(self.address)
 
     def sees(self, words, selector="main"):
@@ -87,16 +88,17 @@ class Hands:
         return path
 
     def check_screen(self, name):
-        """It is accessible, and fits a phone. DESK_SCREENS names a folder for its pictures."""
+        """Note what is inaccessible or too wide. DESK_SCREENS names a folder for pictures."""
         if self.keyboard:
             return
         page, folder = self.page, os.environ.get("DESK_SCREENS")
         page.wait_for_load_state()
         # The desk's security policy would refuse a script tag.
         page.evaluate((runtime.npm_package(AXE) / "axe.min.js").read_text(encoding="utf-8"))
-        assert not (violations := serious_violations(page)), (name, violations)
+        self.visitor.troubles += [f"{name}: {found}" for found in serious_violations(page)]
         for width in (390, 1280):
             page.set_viewport_size({"width": width, "height": 800})
-            assert not scrolls_sideways(page), name
+            if scrolls_sideways(page):
+                self.visitor.troubles.append(f"{name}: wider than {width} pixels")
             if folder:
                 page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=True)

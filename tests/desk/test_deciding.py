@@ -9,7 +9,8 @@ import pytest
 from benchmarks.made_up_class import Work, quiz_of
 from rocteach import platforms
 from rocteach.course import storage
-from rocteach.course.settings import load_settings
+from rocteach.course.settings import ProjectData, Settings, load_settings
+from rocteach.course.update import Update
 from rocteach.samples import blank, hand_in
 from tests.classroom import MOODLE, moodle, outcomes
 from tests.platforms.test_real_moodle import REAL
@@ -74,6 +75,15 @@ def test_a_file_is_given_to_one_of_two_people(classroom, client):
     assert "Name the student" in client.press("Give it").text("#notice")
     client.press(f"It is the work of {OTHER_ANA}")
     assert [standing(classroom, who) for who in (JOAO, OTHER_ANA)] == ["missing", "graded 20"]
+
+
+def test_a_file_that_is_nobodys_is_set_aside_and_taken_up_again(classroom, client):
+    files = {"x.ipynb": hand_in("stage1", ["ana"]), "untouched.ipynb": blank("stage1")}
+    classroom.grade("stage1", classroom.hand_in(files))
+    client.open("lesson?lesson=stage1").follow("Settle untouched.ipynb")
+    assert client.fetch("Download") == blank("stage1")
+    assert "untouched.ipynb" not in client.press("Count it for nobody").text("#needs-you")
+    assert "untouched.ipynb" in client.press("Undo").text("#needs-you")
 
 
 def test_an_overruled_mark_reaches_every_output_and_can_be_undone(classroom, client):
@@ -160,6 +170,7 @@ def classroom_files(classroom):
     return classroom.results.files
 
 
+@pytest.mark.slow
 def test_it_warns_while_somebody_has_yet_to_sit_the_quiz(classroom, client):
     def sit(*students):
         files = {f"{who}/quiz.ipynb": quiz_of("quiz", Work((who,))) for who in students}
@@ -177,7 +188,8 @@ def test_it_warns_while_somebody_has_yet_to_sit_the_quiz(classroom, client):
     assert "The resit is still to come" in client.open("upload?lesson=quiz").text("#solutions")
 
 
-def test_the_settings_form_writes_only_what_was_changed(classroom, client):
+def test_the_settings_form_writes_only_what_was_changed(classroom, client, monkeypatch):
+    monkeypatch.setattr("rocteach.desk.pages.update_course", lambda *_, **__: Update([]))
     path = classroom.root / "course.toml"
     before = path.read_text(encoding="utf-8")
     assert "at least one" in client.open("settings").press("Save", lessons=[]).text("#notice")
@@ -185,6 +197,11 @@ def test_the_settings_form_writes_only_what_was_changed(classroom, client):
     client.press("Save", **{"weight-lab": "2,5"})
     assert load_settings(classroom.root).weights == {"lab": 2.5}
     assert "\nlessons" not in path.read_text(encoding="utf-8")
+    own = {"path": "cases.csv", "label": "left", "positive": "yes", "about": "Customers."}
+    client.open("settings").press("Save", **{f"project-{key}": own[key] for key in own})
+    assert load_settings(classroom.root).project == ProjectData(**own)
+    client.open("settings").press("Save", **{f"project-{key}": "" for key in own})
+    assert load_settings(classroom.root) == Settings(weights={"lab": 2.5})
 
 
 def test_two_rows_are_joined_and_parted(classroom, client):

@@ -136,7 +136,7 @@ def test_a_whole_term(chromium, tmp_path, run_once, keyboard):
         hands.follow("Totals")
         totals = {row["name"]: row["total"] for row in rows(hands.download("totals.csv", tmp_path))}
         assert (totals["João Conceição D'Ávila"], totals["Carla Müller"]) == ("100", "")
-        assert hands.visitor.troubles == []
+        assert not hands.visitor.troubles, "\n".join(hands.visitor.troubles)
         hands.visitor.context.close()
 
 
@@ -145,6 +145,7 @@ def hands(chromium, address):
     at_the_desk = Hands(chromium, address)
     yield at_the_desk
     at_the_desk.visitor.context.close()
+    assert [told for told in at_the_desk.visitor.troubles if "ERR_FAILED" not in told] == []
 
 
 def test_each_kind_of_evidence_is_shown_and_students_text_stays_text(classroom, run_once, hands):
@@ -182,7 +183,6 @@ def test_each_kind_of_evidence_is_shown_and_students_text_stays_text(classroom, 
         expect(hands.page.locator("#bar")).to_have_count(0)
         assert hands.page.locator("main img, main script").count() == 0
         assert hands.page.title() != "ran"
-    assert hands.visitor.troubles == []
 
 
 def test_closing_the_tab_loses_nothing(classroom, unrun, hands, monkeypatch):

@@ -12,6 +12,7 @@ import psutil
 import pytest
 import requests
 
+import run
 from rocteach.desk.actions import ACTIONS
 from rocteach.desk.pages import PAGES
 from rocteach.desk.state import Desk, NoCourse
@@ -60,6 +61,14 @@ def test_the_clone_is_no_course_and_the_one_made_beside_it_is_found(classroom):
         _ = Desk(clone).opened
     made = classroom.root.rename(Desk(clone).suggested_folder())
     assert made != clone and Desk(clone).opened.course.root == made
+
+
+def test_teach_is_the_desk(monkeypatch):
+    handed = []
+    monkeypatch.setattr(run, "prepare", lambda extra: None)
+    monkeypatch.setattr(run, "hand_over", lambda *command: handed.append(command))
+    run.main(["teach", "--no-browser"])
+    assert handed == [("rocteach", ["desk", "--no-browser"])]
 
 
 def test_closing_stops_the_work_at_its_next_item():

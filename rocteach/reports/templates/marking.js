@@ -363,7 +363,8 @@ function drawQuestion(question) {
   const rows = question.ticks.map((tick, index) => {
     const button = keyButton(`${index + 1}`, false, element("span", { innerHTML: tick }));
     button.append(element("small", { className: "muted", title: "How many answers have it" }));
-    const input = element("input", { inputMode: "decimal", title: `What tick ${index + 1} is worth` });
+    const title = `What tick ${index + 1} is worth`;
+    const input = element("input", { inputMode: "decimal", title, ariaLabel: title });
     button.onclick = () => toggleTick(index);
     onNumber(input, (value) => setValues(valuesOf(current().question).with(index, value)));
     return element("div", { className: "item" }, button, input);
