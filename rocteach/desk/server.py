@@ -2,11 +2,12 @@
 
 import os
 import secrets
+import warnings
 from pathlib import Path
 from typing import Any
 
 from jupyter_server.serverapp import ServerApp
-from jupyter_server.utils import url_path_join
+from jupyter_server.utils import JupyterServerAuthWarning, url_path_join
 from tornado import web
 from traitlets.config import Config
 
@@ -88,7 +89,9 @@ class FormgraderHandler(handlers.DeskHandler):
         if self.serverapp and self.settings.get("formgrader_course") != root:
             os.chdir(root)
             self.serverapp.root_dir = str(root)
-            load_jupyter_server_extension(self.serverapp)
+            # Jupyter would warn that formgrader's own scripts and fonts need no token.
+            with warnings.catch_warnings(action="ignore", category=JupyterServerAuthWarning):
+                load_jupyter_server_extension(self.serverapp)
             self.settings["formgrader_course"] = root
         self.redirect(url_path_join(self.base_url, "formgrader", "gradebook"))
 

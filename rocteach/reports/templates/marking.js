@@ -6,6 +6,7 @@ const data = JSON.parse($("data").textContent);
 const { answers, questions, desk } = data;
 const COMMENT_KEYS = "qwertyiopsfghjkl";
 const UNDO_STEPS = 50;
+const MOST_KEPT_ALIVE = 60_000; // Bytes that a browser still sends for a page that has closed.
 
 // ---- What is saved. All of a lesson's pages share it, so work outlives a new page or split.
 // On the desk the course keeps the work, so each page starts from that and the browser keeps none.
@@ -490,7 +491,8 @@ addEventListener("storage", () => {
 });
 addEventListener("beforeunload", (event) => {
   finishComment();
-  if (desk ? failure : !canSave && hasChanges()) event.preventDefault();
+  const isTooLong = () => new Blob([marksFile(unsent().map(markedAnswer))]).size > MOST_KEPT_ALIVE;
+  if (desk ? failure || isTooLong() : !canSave && hasChanges()) event.preventDefault();
 });
 // A request that is marked `keepalive` outlives the page.
 addEventListener("pagehide", () => desk && unsent().length && send(true).catch(() => {}));
