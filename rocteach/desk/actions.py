@@ -155,6 +155,19 @@ def _student_or_lesson(standing: Standing, links: Links, form: Form) -> str:
         return links.to("lesson")
 
 
+def _take_back(desk: Desk, form: Form, field: str, default: object, outcome: str) -> Reply:
+    """Reset one field of a student's enrolment. `--reopen` would undo their other decisions too."""
+    label = _label(desk, form)
+
+    def reset(lesson: Lesson) -> None:
+        for enrolment in lesson.enrolments:
+            if enrolment.label == label:
+                setattr(enrolment, field, default)
+
+    standing, links = _decide(desk, form, Decision(take_back=reset))
+    return GoTo(_student_or_lesson(standing, links, form), Notice(f"{label} {outcome}."))
+
+
 @action
 def accept(desk: Desk, form: Form) -> Reply:
     def is_as_seen(standing: Standing) -> None:
@@ -171,15 +184,7 @@ def accept(desk: Desk, form: Form) -> Reply:
 
 @action
 def undo_accept(desk: Desk, form: Form) -> Reply:
-    label = _label(desk, form)
-
-    def take_back(lesson: Lesson) -> None:
-        for enrolment in lesson.enrolments:
-            if enrolment.label == label:
-                enrolment.acceptance = None
-
-    standing, links = _decide(desk, form, Decision(take_back=take_back))
-    return GoTo(_student_or_lesson(standing, links, form), Notice(f"{label} is open again."))
+    return _take_back(desk, form, "acceptance", None, "is open again")
 
 
 @action
@@ -216,15 +221,7 @@ def excuse(desk: Desk, form: Form) -> Reply:
 
 @action
 def undo_excuse(desk: Desk, form: Form) -> Reply:
-    label = _label(desk, form)
-
-    def take_back(lesson: Lesson) -> None:
-        for enrolment in lesson.enrolments:
-            if enrolment.label == label:
-                enrolment.excused = False
-
-    standing, links = _decide(desk, form, Decision(take_back=take_back))
-    return GoTo(_student_or_lesson(standing, links, form), Notice(f"{label} is no longer excused."))
+    return _take_back(desk, form, "excused", False, "is no longer excused")
 
 
 @action

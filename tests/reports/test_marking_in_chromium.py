@@ -105,7 +105,7 @@ def test_sixty_answers_are_marked_by_keyboard_alone(classroom, visit):
             assert [sign for sign in listed if sign in "✓✗"] == [
                 "✓" if tick in ticks else "✗" for tick in range(4)
             ]
-            assert ("Calcula que" if edition == "stage1-pt" else "Works out") in listed
+            assert ("Calcula que" if edition == "stage1-pt" else "Calculates") in listed
 
 
 def test_an_answer_that_is_only_looked_at_or_reset_stays_pending(classroom, visit):
