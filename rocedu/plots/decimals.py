@@ -49,7 +49,7 @@ class _Ticks(Formatter):
 
     def __call__(self, x: float, pos: int | None = None) -> str:
         with i18n.using(self.language):
-            return decimal_marks(self.wrapped(x, pos))
+            return decimal_marks(str(self.wrapped(x, pos)))  # A label may be given as a number.
 
     def set_locs(self, locs: list[float]) -> None:
         self.wrapped.set_locs(locs)

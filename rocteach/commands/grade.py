@@ -131,8 +131,11 @@ def take_in(
     if handins:
         evidence = evidence_of_term(grader.course, grader.store)[name]
         reading = read_download(handins, grader.course, name, grader.submissions)
-        known_to_sheet = list(grader.track(reading, None, "Reading"))
-        take_download(known_to_sheet, handins, grader.course, evidence, Roster([evidence]))
+        files = list(grader.track(reading, None, "Reading"))
+        take_download(files, handins, grader.course, evidence, Roster([evidence]))
+        # The sheet is as old as the download, so it may not know a sender's later files.
+        origins = {file.origin for file in files}
+        known_to_sheet = [*files, *(f for f in known_to_sheet if f.origin not in origins)]
     if lesson.sheet and options.sheet:
         lesson.sheet_files.setdefault(lesson.sheet, [file.code for file in known_to_sheet])
 

@@ -33,15 +33,18 @@ def take_edits(
     is_restored = was_restored(gradebook, lesson)
     for key, snapshot in work.items():
         # Marks that plain nbgrader took before we ever graded this student are for today's work.
+        # In an older gradebook, they may be for any work.
         if key not in gradebook.snapshots and gradebook.boxes(key, snapshot.assignment):
-            gradebook.snapshots[key] = replace(snapshot, manual={}, stamp="")
+            file = "" if is_restored else snapshot.file
+            gradebook.snapshots[key] = replace(snapshot, file=file, manual={}, stamp="")
 
     edits: dict[tuple[str, str], dict[str, Boxes]] = defaultdict(dict)
     doubted = []
     for key, snapshot in gradebook.snapshots.items():
+        on_record = lesson.manual_grades.get(snapshot.file, {})
+        today = work.get(key) or replace(snapshot, manual=on_record)
         for cell, boxes in _changed_boxes(gradebook, key).items():
-            today = work.get(key) if is_restored else None
-            if not (today and _is_overtaken(snapshot, cell, today)):
+            if not (is_restored and _is_overtaken(snapshot, cell, today)):
                 edits[snapshot.file, cell][key] = boxes
             elif cell in today.points and not _is_on_record(snapshot, cell, boxes, today, lesson):
                 standing = today.manual.get(cell) or today.without_a_mark(cell)
@@ -51,12 +54,15 @@ def take_edits(
         decide(lesson, replace(grade, time=store.record.now()))
 
     for (file, cell), by_key in edits.items():
-        sharing = {key: s for key, s in gradebook.snapshots.items() if s.file == file}
-        grade = _as_edited(sharing[next(iter(by_key))], cell, by_key, store.record.now())
-        for key, snapshot in sharing.items():
-            snapshot.manual[cell] = grade
-            if not is_restored:
-                gradebook.fill_boxes(key, snapshot)
+        grade = _as_edited(
+            gradebook.snapshots[next(iter(by_key))], cell, by_key, store.record.now()
+        )
+        for snapshot in gradebook.snapshots.values():
+            if snapshot.file == file:
+                snapshot.manual[cell] = grade
+    if edits or is_restored:
+        for key, snapshot in gradebook.snapshots.items():
+            gradebook.fill_boxes(key, snapshot)
     # The snapshots take the edits first. Were the run killed here, the next would find them there.
     if edits and not is_restored:
         gradebook.commit()

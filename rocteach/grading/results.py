@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 CONTESTED = {
     *("ambiguous_id", "anothers_id", "names_differ", "namesake", "nobodys_id", "moved"),
     *("claimed_twice", "two_teams", "large_team", "many_senders", "not_the_group", "outsider"),
-    *("partner_elsewhere", "partner_unlisted", "vanished"),
+    *("partner_elsewhere", "partner_unlisted", "vanished", "given_file_gone"),
 }
 # With those, the doubts that say that somebody who seems to have sent nothing may have work.
 UNCLAIMED = CONTESTED | {"no_id", "unlisted", "partner_hidden", "partner_untold", "order_unknown"}

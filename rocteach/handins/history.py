@@ -120,7 +120,8 @@ def _is_succeeded(file: File, unseen: list[File], folder: str) -> bool:
     Anyone can type any id, so it also takes the same file name, or the same folder.
     """
     same_folder = bool(folder) and file.folder == folder
-    return same_folder or any(other.path[-1] == file.path[-1] for other in unseen)
+    same_name = any(other.path[-1] == file.path[-1] for other in unseen)
+    return same_folder or (same_name and bool(file.ids or not file.assignment))
 
 
 def _follow_names(absent: list[File], new: Sequence[File], run: int) -> None:

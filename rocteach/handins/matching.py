@@ -30,7 +30,7 @@ def match(lesson: Evidence, roster: Roster, taught: Taught) -> list[Student]:
     for student in owners.students:
         _label(student, bool(own[student]), by_account)
 
-    standing = {s: _standing(own[s], *chosen_by_ruling.get(s, ("", 0))) for s in owners.students}
+    standing = {s: _standing(s, own[s], *chosen_by_ruling.get(s, ("", 0))) for s in owners.students}
     replaced = defaultdict(list)
     for file in lesson.lesson.files:
         if file.replaced_in and file.assignment:
@@ -85,9 +85,12 @@ def _label(student: Student, has_work: bool, by_account: bool) -> None:
         student.label = student.listed[0].ids[0]
 
 
-def _standing(hand_ins: list[HandIn], given: str, given_in: int) -> list[HandIn]:
+def _standing(student: Student, hand_ins: list[HandIn], given: str, given_in: int) -> list[HandIn]:
     """The hand-ins without those that a ruling has set aside, or blanks beside solved work."""
     left = [h for h in hand_ins if h.file.code == given or h.file.first_run > given_in]
+    if hand_ins and not left:
+        student.doubts.append(note("given_file_gone"))
+        left = hand_ins
     return [h for h in left if h.file.attempted or h.file.code == given] or left
 
 

@@ -100,7 +100,7 @@ class Owners:
         self.hand_ins += [hand_in for hand_in in made if hand_in.students]
 
         named = [student for hand_in in made for student in hand_in.students]
-        if ruled and not others and not any(s.listed or s in named for s in senders):
+        if ruled and not others and not any(map(self._has_a_place, senders)):
             # Nothing is left of a sender whom the list lacks, and whose work is somebody else's.
             for student in senders:
                 self._students.pop(student.person, None)
@@ -113,6 +113,9 @@ class Owners:
             owners = [*owners, *map(self._typed, known)]
         for owner in dict.fromkeys(owners or self._row_for_unreadable(files[0])):
             owner.sent += files
+
+    def _has_a_place(self, student: Student) -> bool:
+        return bool(student.listed) or any(student in one.students for one in self.hand_ins)
 
     def _senders(self, sender: Sender) -> list[Student]:
         """Who is behind a sender. Nobody, if the ids in the notebook must speak for it."""

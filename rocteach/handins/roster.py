@@ -12,6 +12,7 @@ from itertools import combinations
 from rocteach.course.files import Sender
 from rocteach.course.names import fold, names_agree, unpadded, words
 from rocteach.course.people import Identity, Join, Person, kind_of
+from rocteach.course.students import Listed
 from rocteach.handins.evidence import Evidence
 from rocteach.platforms import PLATFORMS
 
@@ -115,9 +116,9 @@ class Roster:
         holders = defaultdict(set)
         for row in lesson.rows:
             for text in row.ids:
-                holders[text].add(row.sender.account if row.sender else row.ids[0])
+                holders[text].add(_row_key(row))
         for row in lesson.rows:
-            own = row.sender.account if row.sender else row.ids[0]
+            own = _row_key(row)
             ids = tuple(text for text in row.ids if len(holders[text]) == 1)
             accounts = (lesson.account(row.sender),) if row.sender else ()
             identity = Identity((row.name,), ids, accounts)
@@ -288,8 +289,13 @@ def _can_be_compared(one: Person, other: Person) -> bool:
 
 def _shared_names(lesson: Evidence) -> set[str]:
     """The names that two students on the lesson's sheet have."""
-    names = {row.sender.account if row.sender else row.ids[0]: row.name for row in lesson.rows}
+    names = {_row_key(row): row.name for row in lesson.rows}
     return {name for name, count in Counter(map(_name_key, names.values())).items() if count > 1}
+
+
+def _row_key(row: Listed) -> object:
+    """Equal for two rows of one sheet only if they are one student, listed twice."""
+    return row.sender.account if row.sender else (row.ids, _name_key(row.name))
 
 
 def _name_key(text: str) -> str:

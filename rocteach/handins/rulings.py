@@ -46,6 +46,8 @@ def reopen(student: Student, class_: Class) -> None:
         given_to = [class_.roster.recognise(identity, people) for identity in ruling.people]
         if student.person in given_to or any(file.code == code for file in student.sent):
             del lesson.rulings[code]
+            for other in lesson.enrolments:
+                other.history = [own for own in other.history if own != code]
 
 
 def identity_named(text: str, class_: Class) -> Identity:

@@ -1,6 +1,6 @@
 """Who is in each lesson of the term, and under which id nbgrader's gradebook has them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -36,6 +36,7 @@ def find_classes(lessons: Sequence[Evidence], joins: Sequence[Join]) -> dict[str
     for lesson in lessons:
         enrolments = {s: _enrol(s, known[lesson].get(s), lesson) for s in students[lesson]}
         _make_labels_unique(enrolments)
+        _forget_given_files(enrolments, lesson, roster)
         _follow_moved_files(enrolments, lesson)
         classes[lesson.name] = Class(lesson, roster, enrolments)
     _label_people([student for lesson in lessons for student in students[lesson]])
@@ -63,11 +64,22 @@ def _recognise(
     for enrolment in sorted(lesson.lesson.enrolments, key=lambda e: not e.ever_graded):
         if person := roster.recognise(enrolment.identity, among=by_person):
             known.setdefault(by_person[person], enrolment)
+        elif student := _revealed(enrolment, students, lesson):
+            enrolment.ever_graded = False  # So that the anonymous label gives way to the name.
+            known.setdefault(student, enrolment)
     for student, enrolment in known.items():
         in_folder = any(PLATFORMS[s.platform].accounts_are_ids for s in student.senders)
         if enrolment.ever_graded and not in_folder:
             student.label = enrolment.label
     return known
+
+
+def _revealed(enrolment: Enrolment, students: list[Student], lesson: Evidence) -> Student | None:
+    """The student whom a download now names as the sender of an anonymous student's files."""
+    if enrolment.identity.names or enrolment.identity.ids:
+        return None
+    senders = {file.sender for file in lesson.lesson.files if file.code in enrolment.history}
+    return next((student for student in students if senders.intersection(student.senders)), None)
 
 
 def _give_keys(
@@ -111,28 +123,43 @@ def _make_labels_unique(enrolments: dict[Student, Enrolment]) -> None:
         enrolment.label = student.label
 
 
+def _forget_given_files(
+    enrolments: dict[Student, Enrolment], lesson: Evidence, roster: Roster
+) -> None:
+    """Take a file out of the history of everyone to whom a ruling does not give it."""
+    present = {student.person: enrolment for student, enrolment in enrolments.items()}
+    for code, ruling in lesson.lesson.rulings.items():
+        people = filter(None, (roster.recognise(one, among=present) for one in ruling.people))
+        owners = [present[person] for person in people]
+        for enrolment in lesson.lesson.enrolments:
+            if code in enrolment.history and enrolment not in owners:
+                enrolment.history.remove(code)
+
+
 def _follow_moved_files(enrolments: dict[Student, Enrolment], lesson: Evidence) -> None:
     """Doubt a file that was surely one person's, and has gone to another without a ruling."""
-    holders: dict[str, list[Student]] = {}
+    holders = defaultdict(list)
     for student in enrolments:
         for file in filter(None, [student.file, *student.rivals]):
-            holders.setdefault(file.code, []).append(student)
+            holders[file.code].append(student)
     present = {enrolment: student for student, enrolment in enrolments.items()}
     for enrolment in lesson.lesson.enrolments:
+        names = enrolment.identity.names
         for code in list(enrolment.history):
-            if code not in holders or present.get(enrolment) in holders[code]:
+            if present.get(enrolment) in holders[code] or code in lesson.lesson.rulings:
                 continue
-            if code in lesson.lesson.rulings:
+            others = [
+                student
+                for student in holders[code]
+                if student.team == code
+                if enrolment in present or not student.person.may_be_called(names)
+            ]
+            newcomers = [other for other in others if code not in enrolments[other].history]
+            for student in newcomers:
+                before = names[0] if names else enrolment.label
+                student.doubts.append(note("moved", file=str(student.file), before=before))
+            if others and not newcomers:  # The instructor has accepted the move.
                 enrolment.history.remove(code)
-                continue
-            for student in holders[code]:
-                is_new = student.team == code and code not in enrolments[student].history
-                is_another = enrolment in present or not student.person.may_be_called(
-                    enrolment.identity.names
-                )
-                if is_new and is_another:
-                    before = " ".join(enrolment.identity.names[:1]) or enrolment.label
-                    student.doubts.append(note("moved", file=str(student.file), before=before))
 
 
 def _label_people(students: list[Student]) -> None:

@@ -89,9 +89,9 @@ def test_a_release_holds_no_solution_and_no_hidden_test(assignment):
         "\n".join(cell.source for cell in master.cells),
         re.DOTALL,
     )
-    # Short lines, such as `wins = 0`, can stand anywhere by chance.
+    # Short lines, such as `wins = 0`, and imports can stand anywhere by chance.
     lines = [line.strip().removeprefix("return ") for s in secrets for line in s.splitlines()]
-    telling = [line for line in lines if len(line) > 25 and not line.startswith("for ")]
+    telling = [line for line in lines if len(line) > 25 and not line.startswith(("for ", "from "))]
     assert secrets and telling
     assert [line for line in telling if line in everything] == []
 

@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 from datetime import datetime
 
 import pytest
@@ -12,6 +14,10 @@ from rocteach.cli import app
 from rocteach.commands import term
 from rocteach.course.folder import refuse_lost_record
 from rocteach.errors import UserError
+from rocteach.grading.autograder import Autograder
+from rocteach.grading.collected import grade_collected
+from rocteach.grading.lesson import LessonGrader
+from rocteach.grading.migration import open_store
 from tests.classroom import MOODLE, moodle, outcomes
 from tests.platforms.made_up import dated, zipped
 from tests.reports.pages import Marker
@@ -175,7 +181,78 @@ def test_a_file_that_a_new_list_gives_to_another_person_is_a_review(room):
     assert row["status"] == "review" and "counted for Bo Young" in row["notes"]
 
 
+def test_two_students_of_one_name_with_no_number_stay_two(room):
+    sheet = "id,name,email\n-,Ana Silva,a@x.org\n-,Ana Silva,b@x.org\n"
+    marks = room.grade("stage1", room.hand_in({"x": work("b@x.org")}), sheet)
+    assert sorted(outcomes(marks).values()) == ["graded 4", "missing"]
+
+
+def test_when_the_chosen_file_is_deleted_the_other_is_up_for_review(room):
+    other = moodle("Ana Silva", 101, "y.ipynb")
+    room.grade("stage1", zip_of(room, "d.zip", {ANA: work(), other: work(points=1)}))
+    room.grade("stage1", give=[f"{room.code('stage1', 'd.zip/' + ANA)}=Ana Silva_101"])
+    marks = room.grade("stage1", zip_of(room, "d.zip", {other: work(points=1)}))
+    assert outcomes(marks) == {"Ana Silva_101": "review 1"}
+
+
+def test_a_partners_copy_can_be_given_to_nobody(room):
+    files = {f"{n}/x": work("1", "2", points=n, lesson="lab") for n in (1, 2)}
+    room.grade("lab", room.hand_in(files))
+    marks = room.grade("lab", give=[f"{room.code('lab', '2/x')}="])
+    assert outcomes(marks) == {"1": "graded 1", "2": "graded 1"}
+
+
+def test_an_excuse_outlasts_the_end_of_anonymous_grading(room):
+    hidden, named = "LATE_anon_x7_9001_x.ipynb", "silvaana_LATE_101_9001_x.ipynb"
+    marks = room.grade("stage1", zip_of(room, "d.zip", {hidden: work()}), late_penalty=25)
+    assert [*outcomes(room.grade("stage1", excuse=[*marks])).values()] == ["graded 4"]
+    marks = room.grade("stage1", zip_of(room, "d.zip", {named: work()}))
+    assert outcomes(marks) == {"silvaana_101": "graded 4"}
+
+
+def test_a_worksheet_that_comes_with_the_late_work_speaks_for_the_rest_too(room):
+    room.grade("stage1", room.hand_in({ANA: work()}))
+    marks = room.grade("stage1", room.hand_in({JOAO: work()}, "late"), MOODLE, late_penalty=25)
+    assert [*outcomes(marks).values()] == ["graded 4", "missing", "graded 3"]
+
+
+def test_a_nameless_file_is_not_replaced_by_another_of_the_same_name(room):
+    room.grade("stage1", zip_of(room, "a.zip", {"x": work()}), LIST)
+    room.grade("stage1", give=[f"{room.code('stage1', 'a.zip/x')}=0071"])
+    marks = room.grade("stage1", zip_of(room, "b.zip", {"x": work(points=1)}, FRIDAY))
+    assert outcomes(marks)["0071"] == "graded 4"
+
+
 # Decisions.
+
+
+def test_a_comment_on_a_file_that_was_given_to_nobody_reaches_nobody(room):
+    room.grade("stage1", zip_of(room, "a.zip", {"anas": work("0072")}), LIST)
+    room.mark_by_hand("0072", "stage1", 1, "For Ana.")
+    room.grade("stage1", give=[f"{room.code('stage1', 'a.zip/anas')}="])
+    marks = room.grade("stage1", zip_of(room, "b.zip", {"brunos": work("0072", points=3)}, FRIDAY))
+    assert marks["0072"]["pending"] == "1" and "For Ana." not in room.feedback("0072", "stage1")
+
+
+def test_nbgraders_commands_take_no_old_mark_from_an_older_gradebook(two):
+    two.mark_by_hand("ben", "stage1", 2)
+    backup = (two.root / "gradebook.db").read_bytes()
+    two.mark_by_hand("ben", "stage1", 4)
+    two.grade("stage1")
+    (two.root / "gradebook.db").write_bytes(backup)
+    with open_store(two.course) as store, Autograder(two.course) as autograder:
+        grade_collected(LessonGrader(two.course, "stage1", store, autograder), "ana", work())
+    assert outcomes(two.grade("stage1"))["ben"] == "review 8"
+
+
+def test_marks_in_a_gradebook_of_an_earlier_format_are_not_taken_for_newer_work(two):
+    two.mark_by_hand("ana", "stage1", 3)
+    with closing(sqlite3.connect(two.root / "gradebook.db")) as database:
+        database.execute("DROP TABLE rocteach_snapshots")
+    backup = (two.root / "gradebook.db").read_bytes()
+    two.grade("stage1", two.hand_in({"ana/x": work(text="A new answer.")}, "late"))
+    (two.root / "gradebook.db").write_bytes(backup)
+    assert outcomes(two.grade("stage1"))["ana"] == "review 4"
 
 
 @pytest.fixture

@@ -67,7 +67,9 @@ def _about(
     cells = commented_cells(master) if master else {}
     cell = next((name for name, above in cells.items() if decision.cell in above), decision.cell)
     answer = submissions.answers(decision.content).get(cell, decision.answer)
-    file = f"o{digest(answer, entry.shown.team if entry.shown else '', entry.key)[:12]}"
+    # Partners' copies must come together again, and two students' equal answers must stay apart.
+    owner = decision.content if master and master.in_teams and decision.content else entry.key
+    file = f"o{digest(answer, owner)[:12]}"
     if shown := entry.shown:
         now = (shown.answers | submissions.answers(shown.content)).get(cell)
         is_mark_for_code = (

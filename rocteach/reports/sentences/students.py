@@ -25,6 +25,7 @@ SENTENCES: dict[str, str] = {
         "nothing shows whether {graded} was handed in after {file}, which earns more or names "
         "another team"
     ),
+    "given_file_gone": "the file that the instructor chose has been replaced, and this one is left",
     "given_zero": "given 0 by the instructor",
     "earlier_download": "from an earlier download",
     "different_work": "there are different hand-ins for {student}: {files}",
