@@ -21,6 +21,7 @@ dependencies:
   - matplotlib-base>=3.8
   - mdit-py-plugins>=0.4
   - msgspec>=0.18
+  - nbclient>=0.10
   - nbconvert>=7
   - nbformat>=5.10
   - numpy>=2.0

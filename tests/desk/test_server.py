@@ -1,5 +1,6 @@
 """The command, and who may reach what it serves."""
 
+import importlib
 import os
 import re
 import signal
@@ -12,7 +13,6 @@ import psutil
 import pytest
 import requests
 
-import run
 from rocteach.desk.actions import ACTIONS
 from rocteach.desk.pages import PAGES
 from rocteach.desk.state import Desk, NoCourse
@@ -64,7 +64,7 @@ def test_the_clone_is_no_course_and_the_one_made_beside_it_is_found(classroom):
 
 
 def test_teach_is_the_desk(monkeypatch):
-    handed = []
+    run, handed = importlib.import_module("run"), []
     monkeypatch.setattr(run, "prepare", lambda extra: None)
     monkeypatch.setattr(run, "hand_over", lambda *command: handed.append(command))
     run.main(["teach", "--no-browser"])
