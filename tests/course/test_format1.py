@@ -1,8 +1,6 @@
 """A course folder that release 6eff1f4 made opens whole. format1/make.py says what is in it."""
 
 import shutil
-import tarfile
-from pathlib import Path
 
 import pytest
 
@@ -10,21 +8,12 @@ from rocteach import material
 from rocteach.commands.term import totals
 from rocteach.course.creating import init
 from rocteach.grading.migration import open_store
-from tests.classroom import Classroom, outcomes
-
-pytestmark = pytest.mark.usefixtures("run_once")
-
-
-@pytest.fixture
-def old(tmp_path):
-    with tarfile.open(Path(__file__).parent / "format1" / "course.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    return Classroom(tmp_path / "course")
+from tests.classroom import outcomes
 
 
 def in_columns_of(before, marks):
     columns = [name for name in next(iter(before.values())) if name != "notes"]
-    assert list(next(iter(marks.values())))[: len(columns) + 1] == [*columns, "notes"]
+    assert list(next(iter(marks.values())))[: len(columns) + 1] == list(next(iter(before.values())))
     return {student: [row[name] for name in columns] for student, row in marks.items()}
 
 

@@ -2,25 +2,14 @@
 
 import json
 import shutil
-import tarfile
-from pathlib import Path
 
 import pytest
 
 from rocteach.commands.term import totals
 from rocteach.course.record import lessons_with_hand_ins
-from tests.classroom import Classroom, outcomes
+from tests.classroom import outcomes
 from tests.course.test_format1 import in_columns_of
 from tests.reports.pages import text_of
-
-pytestmark = pytest.mark.usefixtures("run_once")
-
-
-@pytest.fixture
-def old(tmp_path):
-    with tarfile.open(Path(__file__).parent / "format2" / "course.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    return Classroom(tmp_path / "course")
 
 
 def page(old, name, assignment):
@@ -60,11 +49,11 @@ def test_marks_ticks_comments_rulings_and_penalties_come_through(old):
 
 
 @pytest.mark.slow
-def test_a_comment_that_had_reached_other_partners_leaves_them(old):
+def test_feedback_comes_with_figures_and_without_a_comment_for_other_partners(old):
     marks = old.grade("lab")
     by_name = {row["name"]: row["written_answer"] for row in marks.values()}
     assert [by_name[name] for name in ("Cy Young", "João Lima", "Fay Wu", "Ed Ito")] == [*"223", ""]
-    assert "Good pair." in page(old, "Fay Wu", "lab")
+    assert "Good pair." in page(old, "Fay Wu", "lab") and "<img" in page(old, "Fay Wu", "lab")
     for name in ("Ana Silva", "João Lima", "Cy Young", "Ed Ito"):
         assert "For Ana and João" not in page(old, name, "lab")
     assert "For Ana and João" in (old.root / ".rocteach/record.json").read_text(encoding="utf-8")

@@ -66,3 +66,11 @@ def test_a_table_or_a_working_has_commas(work):
         shown = repr(work(Y, SCORE))
     assert "0,8" in shown and not POINT.search(shown)
     assert POINT.search(repr(work(Y, SCORE)))
+
+
+def test_tick_labels_may_be_given_as_numbers():
+    with i18n.using("pt"):
+        (ax,) = plots.panels(1)
+        ax.set_xticks([0, 1], [1, 2.5])
+        ax.figure.canvas.draw()
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["1", "2,5"]

@@ -57,7 +57,7 @@ def _lesson(old: OldLesson) -> Lesson:
             replaced.replaced_in = max(before.first_run, 1)
             lesson.files.append(replaced)
     if old.sheet:
-        lesson.sheet_files[old.sheet] = [file.code for file in old.files]
+        lesson.sheet_files[old.sheet] = [file.code for file in lesson.files]
     return lesson
 
 
