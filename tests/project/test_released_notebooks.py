@@ -84,14 +84,15 @@ def test_an_answered_release_runs_from_top_to_bottom(assignment, execute):
 
 
 @pytest.mark.parametrize("python", ["current", "colab"], indirect=True)
-def test_a_report_shows_one_figure_and_one_table_wherever_it_stands(execute):
+def test_a_report_shows_one_figure_and_one_card_wherever_it_stands(execute):
     (setup,) = with_role(cells_of("release", "stage5"), "setup")
     call = "rocedu.report(*rocedu.load_patients())"
     placings = [call, f"{call}\nx = 1", f"{call}\nimport matplotlib.pyplot as plt; plt.show()"]
     for cell in execute([setup, *map(new_code_cell, placings)])[1:]:
         figure, card = cell.outputs
         assert "image/png" in figure.data
-        assert card.data["text/html"].count("<table") == 1
+        assert card.data["text/html"].count("container-type") == 1
+        assert "<table" in card.data["text/html"]
 
 
 def test_the_colab_python_has_the_pinned_versions():

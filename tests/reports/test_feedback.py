@@ -161,7 +161,8 @@ def test_a_quiz_gives_each_question_its_mistake_and_its_working(classroom, visit
     assert page.locator(".solution").count() == len(keys)
     assert page.locator(".solution[open]").count() == len(keys) - 1
     verdict, mistake = page.locator(f"#test_{second} .reasons p").all_inner_texts()
-    assert shown(keys[second].right) in verdict
+    right = shown(keys[second].right)
+    assert (right if edition == "quiz" else right.replace(".", ",")) in verdict
     assert (keys[second].mistakes[0].name.lower() in mistake.lower()) == (edition == "quiz")
 
 
