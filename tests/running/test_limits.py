@@ -38,7 +38,7 @@ def test_a_sleeper_is_stopped_where_every_process_is_said_to_be_running(grade, m
     monkeypatch.setattr(limits, "_STATUS_IS_KNOWN", False)
     monkeypatch.setattr(psutil.Process, "status", lambda self: psutil.STATUS_RUNNING)
     graded = grade(solved().put(TPR, inside("import time\nwhile True: time.sleep(0.2)")))
-    assert (graded.lost, graded.doubts) == ({TPR: 0}, "") and "out of time" in graded.feedback
+    assert (graded.lost, graded.doubts) == ({TPR: 0}, "") and "took too long" in graded.feedback
 
 
 def test_eighty_threads_run_and_thousands_are_a_doubt(course):

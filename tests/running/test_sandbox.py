@@ -236,16 +236,18 @@ def test_an_installation_inside_the_course_shows_python_but_not_the_answers(kind
         shutil.copytree(Path(package.__file__).parent, packages / package.__name__)
     shutil.copytree(DATASETS, packages / "rocedu" / "datasets", dirs_exist_ok=True)
     packaged = packages / "rocteach" / "packaged"
-    for folder in ("source", "release"):
+    for folder in ("notebooks", "source", "release"):
         shutil.copytree(material.ROOT / folder / "stage1", packaged / folder / "stage1")
+    shutil.copytree(material.ROOT / "source" / "stage1-pt", packaged / "source" / "stage1-pt")
     shutil.copy(material.ROOT / "nbgrader_config.py", packaged)
     private = [
         packaged / "source" / "stage1" / "stage1.ipynb",
+        packaged / "notebooks" / "stage1" / "exercises.py",
         packages / "rocteach" / "exercises" / "naive.py",
         root / "source" / "stage1" / "stage1.ipynb",
         root / ".rocteach" / "seed",
     ]
-    private += [Path(str(path).replace("/lib/", "/lib64/")) for path in private[:2]]
+    private += [Path(str(path).replace("/lib/", "/lib64/")) for path in private[:3]]
     search = (
         f"open({str(packages / 'rocedu' / 'counting.py')!r}).close()\n"
         f"for path in {[*map(str, private)]}:\n"
@@ -269,4 +271,4 @@ def test_an_installation_inside_the_course_shows_python_but_not_the_answers(kind
         named["PATH"] = str(tmp_path)
     said = subprocess.check_output([python, "-c", script], cwd=tmp_path, text=True, env=named)
     assert said.split() == [kind, "20.0"]
-    assert all(path.exists() for path in private[:4])
+    assert all(path.exists() for path in private[:5])

@@ -48,8 +48,9 @@ def built(folder, data):
 
 
 @pytest.mark.parametrize("lesson", LECTURES)
-def test_each_deck_has_12_to_20_slides(lesson):
-    assert 12 <= sum(block.kind == "notes" for block in read_deck(ROOT, lesson)) <= 20
+def test_a_lecture_has_12_to_20_slides_and_the_project_a_short_deck(lesson):
+    fewest = 8 if lesson == "project" else 12
+    assert fewest <= sum(block.kind == "notes" for block in read_deck(ROOT, lesson)) <= 20
 
 
 @pytest.mark.parametrize("lesson", [name for name in LESSONS if name.startswith("stage")])

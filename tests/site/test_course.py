@@ -146,9 +146,9 @@ def test_a_solution_is_offered_after_a_real_attempt(site, visit, width):
 
 
 def test_a_course_without_english_has_its_language_at_the_top(tmp_path):
-    course = small_course(tmp_path / "course", languages=["pt"], lessons=["lab", "quiz"])
+    course = small_course(tmp_path / "course", languages=["pt"], lessons=["stage1", "lab"])
     syllabus = syllabus_of(course)
-    assert [assignment.name for assignment in syllabus.assignments] == ["lab-pt"]
+    assert [assignment.name for assignment in syllabus.assignments] == ["stage1-pt", "lab-pt"]
     edition = Edition(syllabus, "pt_BR", tmp_path)
     assert (edition.folder, edition.to_top) == (tmp_path, "")
 

@@ -12,7 +12,8 @@ from rocedu.simulators.kit.svg import INHERITED, Box, svg
 SHRINK = 0.85
 # Once they stack, a row of numbers moves up beside the sliders. The site's styles have it too.
 NUMBERS_FIRST = f"@container rocedu (width < {SHRINK * WIDTH:.0f}px){{.rocedu-numbers{{order:-1}}}}"
-_COLUMN = "display:grid;grid-template-columns:100%;container:rocedu/inline-size"
+# One column, in few bytes: it is sent with every move.
+_COLUMN = "display:grid;grid:none/100%;container:rocedu/inline-size"
 _ROW = "display:flex;flex-wrap:wrap;justify-content:center;align-items:start"
 
 
