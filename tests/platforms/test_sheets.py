@@ -183,7 +183,7 @@ def test_two_groups_that_a_download_names_alike_are_not_guessed_at():
     ("lesson", "title"),
     [
         ("stage1", "STAGE1 - ROC"),
-        ("stage6", "Etapa 6: seu projeto"),
+        ("stage6", "Etapa 6: vale a pena usar?"),
         ("lab", "Laboratório"),
         ("quiz", "Final quiz"),
         ("fair-models", "Week 9: Fair models"),
