@@ -63,8 +63,8 @@ def main() -> None:
     if not (asked.site / "index.html").exists():
         parser.error(f"there is no site in {asked.site}. Run: rocteach site {asked.site}")
     with tempfile.TemporaryDirectory() as home, jupyterlab.running(Path(home)) as lab:
-        data = simulators.DATA["600"]
-        baseline, *_ = simulators.measure(lab, data, simulators.INTERACT, asked.moves)
+        cell = f"{simulators.DATA['600']}\n{simulators.INTERACT}"
+        [[baseline, *_]] = simulators.measure(lab, [cell], asked.moves)
 
     speeds = Table("Per move", "Slider to paint (ms)", "Work (ms)", "interact / this")
     speeds.add_row("interact, three panels", f"{baseline:.1f}")
