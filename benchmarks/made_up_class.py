@@ -14,10 +14,11 @@ from traitlets.config import Config
 
 from rocedu import quiz
 from rocteach import material, questions, samples
+from rocteach.course.files import File, Kind
 from rocteach.course.folder import Course
 from rocteach.course.grades import Grade
 from rocteach.course.master import Master, load_master
-from rocteach.course.students import Student
+from rocteach.course.students import Enrolment, Student
 from rocteach.grading.results import ClassResults, Result, Status
 from rocteach.handins.submission import read_submission
 from rocteach.questions.marking import solved
@@ -149,7 +150,8 @@ def results_of(assignment: str, works: list[Work]) -> ClassResults:
         else:
             written = dict.fromkeys(master.written, work.written)
             submission = replace(blank, ids=work.ids, written=written)
+        file = File((assignment,), Kind.NOTEBOOK, ids=work.ids)
         for typed in work.ids:
-            student = Student(typed, [f"id:{typed}"], key=typed, team="+".join(work.ids))
+            student = Student(typed, enrolment=Enrolment(typed), file=file)
             results.append(Result(student, master, Status.GRADED, submission, grades))
     return ClassResults(Course(material.ROOT, Config()), master, results, [])

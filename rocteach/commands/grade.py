@@ -18,13 +18,13 @@ from rocteach.errors import UserError
 from rocteach.grading.autograder import Autograder
 from rocteach.grading.lesson import LessonGrader, evidence_of_term
 from rocteach.grading.manual import Overruling
-from rocteach.grading.marks_file import MarksFile, compare_ticks, read_marks_file
+from rocteach.grading.marks_file import MarksFile, read_marks_file
 from rocteach.grading.migration import open_store
+from rocteach.grading.page_marks import compare_ticks
 from rocteach.grading.results import ClassResults
-from rocteach.handins.downloads import read_download, take_download
-from rocteach.handins.roster import Roster
+from rocteach.handins.classes import Class
+from rocteach.handins.downloads import read_download, refuse_another_sheet, take_download
 from rocteach.handins.rulings import named_student, reopen, take_ruling
-from rocteach.handins.term import Class
 from rocteach.reports import terminal
 from rocteach.running.consent import give_consent
 
@@ -99,7 +99,10 @@ def graded(
     if master.assignment != master.lesson:
         results.notes.append(note("edition", assignment=master.assignment, lesson=master.lesson))
     new_sheet = grader.lesson.sheet != last_sheet
-    yield results, write_outputs(grader, class_, results, new_sheet, outputs or Outputs())
+    yield (
+        results,
+        write_outputs(grader, class_.evidence.sheet, results, new_sheet, outputs or Outputs()),
+    )
     store.save()
     store.discard_unused()
     grader.cache.discard_unless(store.has)
@@ -109,7 +112,7 @@ def take_in(
     grader: LessonGrader, handins: Path | None, options: Options
 ) -> tuple[Class, list[Student]]:
     """The class, and those whose marks are accepted. The record is changed, and not yet saved."""
-    lesson, name = grader.lesson, grader.master.lesson
+    store, lesson, name = grader.store, grader.lesson, grader.master.lesson
     if not (handins or lesson.files):
         raise UserError(
             f"No hand-ins of {name} have been graded yet. Give the download: "
@@ -122,38 +125,42 @@ def take_in(
     if options.column and not (options.sheet or lesson.sheet):
         raise UserError("--column names a column of the sheet. Give the sheet with --sheet.")
     if options.sheet:
-        lesson.sheet, lesson.column = grader.store.keep(_read_sheet_file(options.sheet)), None
+        lesson.sheet, lesson.column = store.keep(_read_sheet_file(options.sheet)), None
     lesson.column = options.column or lesson.column
 
     lesson.runs += 1
     grader.read_again()
-    known_to_sheet = lesson.current_files
+    files = lesson.current_files
     if handins:
-        evidence = evidence_of_term(grader.course, grader.store)[name]
         reading = read_download(handins, grader.course, name, grader.submissions)
-        files = list(grader.track(reading, None, "Reading"))
-        take_download(files, handins, grader.course, evidence, Roster([evidence]))
+        new = list(grader.track(reading, None, "Reading"))
+        take_download(new, handins, grader.course, evidence_of_term(grader.course, store)[name])
         # The sheet is as old as the download, so it may not know a sender's later files.
-        origins = {file.origin for file in files}
-        known_to_sheet = [*files, *(f for f in known_to_sheet if f.origin not in origins)]
+        origins = {file.origin for file in new}
+        files = [*new, *(file for file in files if file.origin not in origins)]
     if lesson.sheet and options.sheet:
-        lesson.sheet_files.setdefault(lesson.sheet, [file.code for file in known_to_sheet])
+        refuse_another_sheet(
+            new if handins else files, evidence_of_term(grader.course, store)[name]
+        )
+        lesson.sheet_files.setdefault(lesson.sheet, [file.code for file in files])
 
     class_ = grader.find_class()
     for label in options.reopen:
-        reopen(named_student("--reopen", label, class_.enrolments), class_)
+        reopen(named_student("--reopen", label, class_.students), class_)
     for ruling in options.give:
-        take_ruling(ruling, class_)
+        take_ruling(ruling, class_, with_download=bool(handins))
     if options.reopen or options.give:
         grader.read_again()
         class_ = grader.find_class()
     for label in options.excuse:
-        class_.enrolments[named_student("--excuse", label, class_.enrolments)].excused = True
-    accepted = [named_student("--accept", label, class_.enrolments) for label in options.accept]
+        named_student("--excuse", label, class_.students).enrolment.excused = True
+    accepted = [named_student("--accept", label, class_.students) for label in options.accept]
     for student in accepted:
         if student.is_placeholder:
             raise UserError(f"--accept {student.label}: name the partner with --give.")
-    return class_, accepted
+    # A command that is repeated with a new download accepts nothing that has only now come.
+    with_new_work = [s for s in accepted if s.file and s.file.first_run == lesson.runs]
+    return class_, [s for s in accepted if not (s in with_new_work and s.enrolment.acceptance)]
 
 
 def is_unused_clone(root: Path) -> bool:

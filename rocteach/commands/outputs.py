@@ -8,11 +8,10 @@ from rocteach import platforms
 from rocteach.course import storage
 from rocteach.course.folder import Course
 from rocteach.course.notes import note
-from rocteach.course.record import Enrolment
-from rocteach.course.students import Student
+from rocteach.course.record import Record, content_of
+from rocteach.course.students import Enrolment, Student
 from rocteach.grading.lesson import LessonGrader
 from rocteach.grading.results import Change, ClassResults, Status
-from rocteach.handins.term import Class
 from rocteach.reports.feedback import feedback_notebook, feedback_page
 from rocteach.reports.marks import write_marks
 from rocteach.reports.totals import set_totals_aside
@@ -33,10 +32,14 @@ def feedback_zip(course: Course, lesson: str) -> Path:
 
 
 def write_outputs(
-    grader: LessonGrader, class_: Class, results: ClassResults, new_sheet: bool, outputs: Outputs
+    grader: LessonGrader,
+    sheet: platforms.Sheet | None,
+    results: ClassResults,
+    new_sheet: bool,
+    outputs: Outputs,
 ) -> dict[str, Path]:
     """Write the sheet, the feedback and the marks, and return where they are."""
-    lesson, sheet, for_upload = results.master.lesson, class_.evidence.sheet, outputs.for_upload
+    lesson, for_upload = results.master.lesson, outputs.for_upload
     places = {"Feedback": results.course.folder("feedback")}
     zipped = feedback_zip(results.course, lesson)
     # The name says whether it can be uploaded, and only one of the two ever exists.
@@ -46,16 +49,19 @@ def write_outputs(
             storage.remove(path)
     if results.digest != grader.lesson.totalled and set_totals_aside(results.course):
         results.notes.append(note("totals_outdated"))
-    given = {class_.enrolments[r.student]: r.score for r in results.having(Status.GRADED)}
+    given = {r.student.enrolment: r.score for r in results.having(Status.GRADED)}
     if sheet:
-        data, given = _fill(sheet, class_, results, new_sheet, for_upload)
+        data, given = _fill(sheet, results, grader.store.record, new_sheet, for_upload)
         if results.pending:
             results.notes.append(note("provisional"))
-    _compare_with_last_run(grader.lesson.enrolments, class_, results, given, for_upload)
+    _compare_with_last_run(grader.lesson.enrolments, results, given, for_upload)
     if sheet and for_upload:
         places["Sheet"], outdated = (early, final) if results.pending else (final, early)
         storage.remove(outdated)
         storage.write(places["Sheet"], data)
+        # Given back as the sheet, it knows no more of who was late than the one it was made from.
+        known = grader.lesson.sheet_files
+        known.setdefault(content_of(data), known.get(grader.lesson.sheet or "", []))
     pages = _write_feedback(grader, results, outputs)
     if for_upload:
         places["Feedback zip"] = zipped
@@ -64,7 +70,7 @@ def write_outputs(
 
 
 def _fill(
-    sheet: platforms.Sheet, class_: Class, results: ClassResults, new_sheet: bool, for_upload: bool
+    sheet: platforms.Sheet, results: ClassResults, record: Record, new_sheet: bool, for_upload: bool
 ) -> tuple[bytes, dict[Enrolment, float | None]]:
     """The sheet to upload, and the mark that it gives each student."""
     rows = {listed.row: result for result in results.results for listed in result.student.listed}
@@ -73,8 +79,16 @@ def _fill(
         for row, result in rows.items()
         if result.status == Status.GRADED
     }
-    enrolments = {row: class_.enrolments[result.student] for row, result in rows.items()}
-    filled = platforms.fill_sheet(sheet, scores, {row: e.uploads for row, e in enrolments.items()})
+    enrolments = {row: result.student.enrolment for row, result in rows.items()}
+    ours: dict[str, list[float]] = defaultdict(list)
+    # A plain list that we filled for one lesson may be given for the next, with its marks.
+    is_reused = not sheet.rules.takes_uploads and sheet.title != results.master.lesson
+    for name, lesson in record.lessons.items():
+        for enrolment in lesson.enrolments if is_reused or name == results.master.lesson else ():
+            ours[enrolment.key] += enrolment.uploads
+    filled = platforms.fill_sheet(
+        sheet, scores, {row: ours[e.key] for row, e in enrolments.items()}
+    )
     results.notes += filled.notes
     for row, enrolment in enrolments.items():
         rows[row].notes += filled.row_notes[row]
@@ -89,18 +103,17 @@ def _fill(
 
 def _compare_with_last_run(
     enrolments: list[Enrolment],
-    class_: Class,
     results: ClassResults,
     given: dict[Enrolment, float | None],
     for_upload: bool,
 ) -> None:
     """List the changed marks, and those given for upload that no longer stand."""
-    present = {class_.enrolments[result.student]: result for result in results.results}
+    present = {result.student.enrolment: result for result in results.results}
     is_regrade = any(enrolment.reported is not None for enrolment in enrolments)
     for enrolment in sorted(enrolments, key=lambda enrolment: enrolment.label.casefold()):
         result, label = present.get(enrolment), enrolment.label
         score = result.score if result else None
-        was_just_marked = result and result.student.team in results.marked_now
+        was_just_marked = result and result.student.file_code in results.marked_now
         if is_regrade and _rounded(enrolment.reported) != _rounded(score) and not was_just_marked:
             name = "" if results.blind else next(iter(enrolment.identity.names), "")
             results.changes.append(Change(label, name, enrolment.reported, score))
@@ -125,14 +138,14 @@ def _write_feedback(
     teams = defaultdict(list)
     for result in scored:
         if not result.is_contested:
-            teams[result.student.team, result.score].append(result.student)
+            teams[result.student.file_code, result.score].append(result.student)
     to_upload = []
     for result in grader.track(scored, len(scored), "Feedback"):
         path = results.course.path("feedback", result.student.key, result.master.assignment)
         if result.is_contested:
             storage.remove(path)
             continue
-        team = teams[result.student.team, result.score]
+        team = teams[result.student.file_code, result.score]
         names = [] if results.blind else [(student.name, student.label) for student in team]
         made_from = result.master, result.submission, result.grades, result.penalty, names
         if not outputs.for_upload and outputs.pages.get(path) == made_from and path.exists():

@@ -12,6 +12,7 @@ from rocteach.course.settings import load_settings
 from rocteach.errors import UserError
 from rocteach.grading.autograder import Autograder
 from rocteach.grading.cache import Track, untracked
+from rocteach.grading.gradebook import written_lessons
 from rocteach.grading.lesson import LessonGrader, classes_of_term
 from rocteach.grading.migration import open_store
 from rocteach.grading.results import ClassResults
@@ -67,6 +68,12 @@ def term_totals(
 ) -> Totals:
     """Grade every lesson as it stands, on one roster, and add them up."""
     graded = [name for name, lesson in store.record.lessons.items() if lesson.files]
+    taught = {master.lesson for master in course.masters.values()}
+    if lost := sorted((written_lessons(course) & taught) - store.record.lessons.keys()):
+        raise UserError(
+            f"The gradebook has marks for {', '.join(lost)}, of which {store.folder} knows "
+            "nothing. Put back the newer .rocteach folder, or grade each download again."
+        )
     counted = weights_of(course, graded, load_settings(course.root).weights, weights)
     with Autograder(course) as autograder:
         graders = {

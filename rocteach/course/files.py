@@ -59,8 +59,6 @@ class File:
     replaced_in: int = 0  # 0 while it is part of its sender's latest hand-in.
     may_be_later: bool = False  # It was replaced, but nothing shows which of the two came first.
     returned_in: int = 0  # It was replaced, and came again in a download that may be newer.
-    namesake: str = ""  # The code of a later download's file with its name, and other ids.
-    vanished: bool = False  # That file is in the very same folder.
     earlier_ids: tuple[str, ...] = ()  # For a file that does not open: those in the one before.
 
     # What the sheets have said of it.
@@ -90,8 +88,22 @@ class File:
         return self.first_code or f"f{self.key[:8]}"
 
     @property
+    def is_notebook(self) -> bool:
+        """Whether it is a notebook of any lesson, or was meant as one."""
+        return self.kind in (Kind.NOTEBOOK, Kind.OTHER_LESSON)
+
+    @property
     def handed_in(self) -> bool:
-        return self.kind in (Kind.NOTEBOOK, Kind.OTHER_LESSON, Kind.OTHER)
+        return self.is_notebook or self.kind == Kind.OTHER
 
     def __str__(self) -> str:
         return f"{self.path[-1]} [{self.code}]" if self.assignment else self.path[-1]
+
+
+def collected_code(key: str, content: str) -> str:
+    """The code of a notebook that nbgrader's own commands found in a student's submitted/."""
+    return f"n{digest(key, content)[:12]}"
+
+
+def is_collected(code: str) -> bool:
+    return code.startswith("n")

@@ -1,6 +1,6 @@
 """One student's grade for one graded cell, and the part of it that is given by hand."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from rocteach.course.notes import Note
 
@@ -28,11 +28,7 @@ class ManualGrade:
     comment: str = ""
     ticks: tuple[Tick, ...] = ()
     doubt: Note | None = None  # Formgrader has shown something else as well.
-
     time: int = 0  # Larger for a later one.
-    marker: str = ""  # The browser in which it was given. Empty for formgrader.
-    # The latest download from each marker's browser that has been brought in for this question.
-    revisions: dict[str, int] = field(default_factory=dict, hash=False)
 
     @property
     def total(self) -> float | None:
@@ -40,6 +36,18 @@ class ManualGrade:
         if self.points is None and not self.extra_credit:
             return None
         return (self.points or 0) + (self.extra_credit or 0)
+
+
+@dataclass(frozen=True)
+class PageMark:
+    """What one marker's page has sent for one answer. The next download is compared with it."""
+
+    page: str
+    revision: int
+    time: int  # Of the `ManualGrade` that the marker knows of.
+    points: float | None
+    ticks: tuple[Tick, ...]
+    comment: str
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,11 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", bare.casefold())
 
 
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, accents or the order of their words."""
+    return " ".join(sorted(words(name)))
+
+
 @lru_cache(maxsize=2**16)
 def names_agree(one: str, other: str) -> bool:
     """Whether one name is the other, in any order of words and with some left out or shortened.

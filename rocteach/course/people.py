@@ -35,6 +35,16 @@ class Person:
     places: set[str] = field(default_factory=set)
     key: str = ""  # Their id in nbgrader's gradebook.
     label: str = ""  # Their name in the totals.
+    absorbed_by: "Person | None" = None  # The row that turned out to be the same person.
+
+    def __str__(self) -> str:
+        """Their name and first id, as far as those are known."""
+        return " ".join([*self.names[:1], *(f"({text})" for text in self.ids[:1])])
+
+    @property
+    def current(self) -> "Person":
+        """The row that stands for this person now."""
+        return self.absorbed_by.current if self.absorbed_by else self
 
     @property
     def identity(self) -> Identity:
@@ -55,16 +65,23 @@ class Person:
 
     def is_known_apart_from(self, other: "Person") -> bool:
         """Whether one sheet, one download or one platform has them as two people."""
-        if self.places & other.places:
-            return True
         ours, theirs = _lasting(self.accounts), _lasting(other.accounts)
-        platforms = _platforms(ours) & _platforms(theirs)
-        return bool(platforms) and not ours & theirs
+        has_another_account = _platforms(ours) & _platforms(theirs) and not ours & theirs
+        return bool(self.places & other.places or has_another_account)
 
     def learn(self, identity: Identity) -> None:
         self.names = _together(self.names, identity.names)
         self.ids = _together(self.ids, identity.ids)
         self.accounts = _together(self.accounts, identity.accounts)
+
+    def absorb(self, other: "Person") -> None:
+        """Make this the one row of both."""
+        if other is not self:
+            self.learn(other.identity)
+            self.places |= other.places
+            for lesson, ids in other.typed.items():
+                self.typed.setdefault(lesson, []).extend(ids)
+            other.absorbed_by = self
 
 
 def kind_of(text: str) -> str:

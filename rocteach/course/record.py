@@ -13,9 +13,9 @@ import msgspec
 
 from rocteach.course import storage
 from rocteach.course.files import File
-from rocteach.course.grades import ManualGrade
-from rocteach.course.notes import Note
+from rocteach.course.grades import ManualGrade, PageMark
 from rocteach.course.people import Identity, Join
+from rocteach.course.students import Enrolment
 from rocteach.errors import UserError
 
 FORMAT = 3
@@ -30,35 +30,6 @@ class Ruling:
 
 
 @dataclass
-class Acceptance:
-    """The doubts that the instructor has settled, for as long as the student's files stay."""
-
-    content: str  # Of the file that is graded. Without one, a digest of those that came.
-    doubts: list[str] | None  # Their digests. None stands for those that the next run finds.
-
-
-@dataclass(eq=False)
-class Enrolment:
-    """What must last about one student in one lesson."""
-
-    key: str  # The id in the gradebook.
-    label: str = ""  # Empty for a student whom only nbgrader's own commands have graded.
-    identity: Identity = Identity()  # By which a later run knows them again.
-    keeps_key: bool = False  # Marks stored in format 1 stay where they are in the gradebook.
-    ever_graded: bool = False
-    history: list[str] = field(default_factory=list)  # Codes of the files that were surely theirs.
-    collected: str = ""  # The content of the last file that nbgrader's own commands graded.
-
-    doubts: list[Note] = field(default_factory=list)  # Raised by a migration, until accepted.
-    acceptance: Acceptance | None = None
-    excused: bool = False
-
-    reported: float | None = None  # The score in the last marks file.
-    uploads: list[float] = field(default_factory=list)  # Every mark ever put in a sheet.
-    uploaded: float | None = None  # The last mark given for upload, until it is taken back.
-
-
-@dataclass
 class Lesson:
     runs: int = 0
     files: list[File] = field(default_factory=list)  # Replaced ones too.
@@ -69,6 +40,7 @@ class Lesson:
     late_penalty: float = 0  # Per cent.
     rulings: dict[str, Ruling] = field(default_factory=dict)  # By the file's code.
     manual_grades: dict[str, dict[str, ManualGrade]] = field(default_factory=dict)  # By file, cell.
+    page_marks: dict[str, PageMark] = field(default_factory=dict)  # By marker and answer.
     enrolments: list[Enrolment] = field(default_factory=list)
 
     # When writing the gradebook was last begun, and last finished. See grading/gradebook.py.
@@ -95,6 +67,11 @@ class Record:
         return self.clock
 
 
+def content_of(data: bytes) -> str:
+    """The digest under which a file is kept."""
+    return hashlib.sha256(data).hexdigest()
+
+
 class Store:
     """The record of one course, and the files kept with it. See `migration.open_store`."""
 
@@ -111,7 +88,7 @@ class Store:
 
     def keep(self, data: bytes) -> str:
         """Store a file, so that a later run can do without the download. Returns its digest."""
-        content = hashlib.sha256(data).hexdigest()
+        content = content_of(data)
         if not self.has(content):
             storage.write(self.folder / "files" / content, data)
         return content
@@ -128,7 +105,6 @@ class Store:
         for lesson in self.record.lessons.values():
             used.add(lesson.sheet)
             used.update(file.content for file in lesson.files)
-            used.update(enrolment.collected for enrolment in lesson.enrolments)
             for grades in lesson.manual_grades.values():
                 used.update(grade.content for grade in grades.values())
         for path in self.folder.glob("files/*"):

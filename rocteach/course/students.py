@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from rocteach.course.files import File, Sender
 from rocteach.course.notes import Note
-from rocteach.course.people import Person
+from rocteach.course.people import Identity, Person
 
 
 @dataclass(frozen=True)
-class Listed:
+class SheetRow:
     """One student's row in a grade sheet or class list."""
 
     row: int
@@ -24,22 +24,71 @@ class Listed:
     unread_status: str = ""  # The status as written, if it is in words that we do not know.
 
 
+@dataclass
+class Acceptance:
+    """The doubts that the instructor has settled, for as long as the student's files stay."""
+
+    content: str  # Of the file that is graded. Without one, a digest of those that came.
+    doubts: list[str] | None  # Their digests. None stands for those that the next run finds.
+
+
+@dataclass(eq=False)
+class Enrolment:
+    """What the record keeps of one student in one lesson."""
+
+    key: str = ""  # The id in nbgrader's gradebook and folders.
+    label: str = ""  # Empty for a student whom only nbgrader's own commands have graded.
+    identity: Identity = Identity()  # By which a later run knows them again.
+    keeps_key: bool = False  # Marks stored in format 1 stay where they are in the gradebook.
+    ever_graded: bool = False
+    history: list[str] = field(default_factory=list)  # Codes of files that were theirs by evidence.
+
+    doubts: list[Note] = field(default_factory=list)  # Raised once, and kept until accepted.
+    acceptance: Acceptance | None = None
+    excused: bool = False
+    lifted_penalty: float = 0  # nbgrader's own, which comes back if the excuse is taken back.
+
+    reported: float | None = None  # The score in the last marks file.
+    uploads: list[float] = field(default_factory=list)  # Every mark ever put in a sheet.
+    uploaded: float | None = None  # The last mark given for upload, until it is taken back.
+
+
 @dataclass(eq=False)
 class Student:
     """A person in one lesson, with the file that counts for them."""
 
     label: str  # The marks file's `student`.
     name: str = ""
-    key: str = ""  # The id in nbgrader's gradebook and folders.
+    enrolment: Enrolment = field(default_factory=Enrolment)
     person: Person = field(default_factory=Person)
     is_placeholder: bool = False  # The row stands for a partner who could not be found.
-    listed: list[Listed] = field(default_factory=list)
+    listed: list[SheetRow] = field(default_factory=list)
     senders: list[Sender] = field(default_factory=list)  # The accounts that are this student's.
     sent: list[File] = field(default_factory=list)  # The latest files from them or their group.
     file: File | None = None  # The one that is graded.
-    team: str = ""  # That file's code, so it is equal for partners.
+    given: list[str] = field(default_factory=list)  # Codes of the files that `--give` made theirs.
     rivals: list[File] = field(default_factory=list)  # Different work that may count instead.
-    maybe_later: list[File] = field(default_factory=list)  # Replaced, in an order that is unknown.
+    replaced: list[File] = field(default_factory=list)  # Earlier work from the same senders.
+    maybe_later: list[File] = field(default_factory=list)  # Those of them whose order is unknown.
     late: bool = False
     notes: list[Note] = field(default_factory=list)
     doubts: list[Note] = field(default_factory=list)
+
+    @property
+    def key(self) -> str:
+        return self.enrolment.key
+
+    @property
+    def file_code(self) -> str:
+        """The code of the file that is graded, so it is equal for partners. Empty without one."""
+        return self.file.code if self.file else ""
+
+    @property
+    def candidates(self) -> list[File]:
+        """The file that is graded, and its rivals."""
+        return list(dict.fromkeys([self.file, *self.rivals])) if self.file else []
+
+    @property
+    def folder(self) -> Sender | None:
+        """The folder that is named after them, in a download that has one for each student."""
+        return next((sender for sender in self.senders if sender.platform == "folder"), None)

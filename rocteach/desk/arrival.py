@@ -16,8 +16,8 @@ from rocteach.desk.replies import Form
 from rocteach.desk.tray import Role, Tray
 from rocteach.errors import UserError
 from rocteach.grading.marks_file import MarksFile, parse_marks
+from rocteach.handins.classes import Class
 from rocteach.handins.submission import Unreadable, read_submission
-from rocteach.handins.term import Class
 
 _SAMPLE = 15  # Notebooks that are read to tell the lesson. `take_in` then checks all of them.
 
@@ -96,8 +96,8 @@ def platform_of(files: Iterable[File], sheet: platforms.Sheet | None) -> platfor
 
 
 def findings(class_: Class) -> Findings:
-    evidence, lesson = class_.evidence, class_.evidence.lesson
-    students = [student for student in class_.enrolments if not student.is_placeholder]
+    evidence, lesson = class_.evidence, class_.evidence.record
+    students = [student for student in class_.students if not student.is_placeholder]
     files = [student.file for student in students if student.file]
     without = [student for student in students if not student.file]
     unreadable = sum(any(f.handed_in and f.problem for f in student.sent) for student in without)

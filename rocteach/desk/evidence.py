@@ -83,8 +83,7 @@ def notebooks(result: Result, standing: Standing, wording: Wording) -> list[Note
     student = result.student
     if not (student.file and student.rivals and result.doubts):
         return []
-    files = list(dict.fromkeys([student.file, *student.rivals]))
-    grades = {file: standing.rivals.get(file.code, []) for file in files}
+    grades = {file: standing.rivals.get(file.code, []) for file in student.candidates}
     versions = {(grade.grade_id, grade.work) for own in grades.values() for grade in own}
     found = []
     for file, own in grades.items():

@@ -26,8 +26,8 @@ from rocteach.grading.manual import Overruling
 from rocteach.grading.marks_file import MarksFile
 from rocteach.grading.migration import open_store
 from rocteach.grading.results import ClassResults
+from rocteach.handins.classes import Class
 from rocteach.handins.downloads import Submissions
-from rocteach.handins.term import Class
 from rocteach.reports.totals import Totals
 
 Stamp = list[tuple[Path, int, int]]

@@ -1,10 +1,11 @@
 """Grading one notebook in submitted/, as nbgrader's own commands do. They know no class."""
 
+from rocteach.course.files import File, Kind, collected_code
 from rocteach.course.folder import Course
-from rocteach.course.names import digest
 from rocteach.course.notes import Note, note
-from rocteach.course.record import Enrolment
-from rocteach.course.students import Student
+from rocteach.course.people import Identity
+from rocteach.course.record import Lesson, Record, Ruling
+from rocteach.course.students import Enrolment, Student
 from rocteach.grading import formgrader
 from rocteach.grading.cache import Autograded, Job
 from rocteach.grading.gradebook import Gradebook, open_lesson
@@ -21,7 +22,9 @@ def grade_collected(grader: LessonGrader, key: str, data: bytes) -> Result:
     enrolment = max(with_key, key=lambda enrolment: enrolment.ever_graded, default=None)
     if not enrolment:
         lesson.enrolments.append(enrolment := Enrolment(key))
-    result = Result(Student(enrolment.label or key, key=key), grader.master, Status.UNREADABLE)
+    result = Result(
+        Student(enrolment.label or key, enrolment=enrolment), grader.master, Status.UNREADABLE
+    )
     outcome = _autograde(grader, data)
     with open_lesson(course, assignment) as gradebook:
         formgrader.refuse_an_older_record(gradebook, lesson, grader.store)
@@ -30,6 +33,7 @@ def grade_collected(grader: LessonGrader, key: str, data: bytes) -> Result:
         if isinstance(outcome, Note):
             result.doubts.append(outcome)
             grader.take_edits(gradebook, {}, {})
+            add_collected(grader.store.record, lesson, enrolment, "")
             if before:
                 before.collected = True  # So that the original in submitted/ stays.
             elif not any(boxes.points for boxes in gradebook.boxes(key, assignment).values()):
@@ -40,19 +44,19 @@ def grade_collected(grader: LessonGrader, key: str, data: bytes) -> Result:
 
         job, autograded = outcome
         work = grader.snapshot(collected_code(key, job.content), job, autograded)
-        work.collected = True
         result.history = set(enrolment.history)
         if before and before.content == job.content:
             work.file, work.collected, work.penalty = before.file, before.collected, before.penalty
             # What counts for a file of a download was decided with the whole class in view.
             if not before.collected:
                 result.history = {grade.file for grade in before.manual.values()}
-        if work.collected:
-            enrolment.collected, enrolment.ever_graded = job.content, True
+        else:
+            add_collected(grader.store.record, lesson, enrolment, job.content)
+            enrolment.ever_graded = True
             enrolment.history = list(dict.fromkeys([*enrolment.history, work.file]))
         grader.take_edits(gradebook, {key: work}, {key: result.history})
         grader.add_automatic(result, job, autograded)
-        grader.add_manual(result, work, enrolment)
+        grader.add_manual(result, work)
         result.status, held = Status.GRADED, gradebook.penalty(key, assignment)
         if held != (before.penalty if before else 0) and held:
             result.nbgraders_penalty, work.penalty = held, 0
@@ -63,9 +67,25 @@ def grade_collected(grader: LessonGrader, key: str, data: bytes) -> Result:
     return result
 
 
-def collected_code(key: str, content: str) -> str:
-    """The code of a notebook in submitted/, which came in no download."""
-    return f"n{digest(key, content)[:12]}"
+def add_collected(record: Record, lesson: Lesson, enrolment: Enrolment, content: str) -> None:
+    """Make a notebook in submitted/ the student's latest hand-in. No content takes it back."""
+    key, last_download = enrolment.key, max((file.last_run for file in lesson.files), default=0)
+    path, code = (f"submitted/{key}",), collected_code(key, content)
+    lesson.runs += 1
+    lesson.files = [file for file in lesson.files if file.code != code]
+    for file in lesson.current_files:
+        if file.path == path:
+            file.replaced_in = lesson.runs
+            lesson.rulings.pop(file.code, None)
+    if content:
+        file = File(path, Kind.NOTEBOOK, content=content, first_code=code)
+        file.first_run, file.last_run = lesson.runs, last_download
+        lesson.files.append(file)
+        # A key is one person's in every lesson, so another lesson may say who this is.
+        everyone = [enrolment, *(e for other in record.lessons.values() for e in other.enrolments)]
+        known = [other.identity for other in everyone if other.key == key and other.label]
+        lesson.rulings.pop(code, None)
+        lesson.rulings[code] = Ruling((known[0] if known else Identity(ids=(key,)),), lesson.runs)
 
 
 def graded_content(course: Course, assignment: str, key: str) -> str:

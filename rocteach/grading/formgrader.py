@@ -14,11 +14,15 @@ from rocteach.grading.manual import decide
 
 def refuse_an_older_record(gradebook: Gradebook, lesson: Lesson, store: Store) -> None:
     if 0 < lesson.begun < gradebook.written:
-        raise UserError(
-            f"{store.path} is older than the gradebook, so it lacks later hand-ins or decisions. "
-            "Put back the newer .rocteach folder, or the gradebook.db from the same backup. "
-            "Nothing was changed."
-        )
+        raise older_record(store)
+
+
+def older_record(store: Store) -> UserError:
+    return UserError(
+        f"{store.folder} is older than the gradebook, or is another course's, so it lacks hand-ins "
+        "or decisions. Put back the right .rocteach folder, or the gradebook.db from the same "
+        "backup. Nothing was changed."
+    )
 
 
 def was_restored(gradebook: Gradebook, lesson: Lesson) -> bool:
@@ -105,17 +109,19 @@ def _as_edited(snapshot: Snapshot, cell: str, by_key: Mapping[str, Boxes], now: 
 
     blank = snapshot.without_a_mark(cell)
     before = snapshot.manual.get(cell, blank)
-    # A new comment does not say that the mark is right for changed code, or for changed points.
-    keeps_mark = not marks and (before.total is not None or before.doubt is not None)
-    grade = before if keeps_mark else replace(blank, revisions=before.revisions)
+    # Only new points say that the mark is right for changed code, or for a changed maximum.
+    has_new_points = any(points != shown.points for points, _ in marks)
+    keeps_mark = not has_new_points and (before.total is not None or before.doubt is not None)
     comment = "\n\n".join(filter(None, dict.fromkeys(comments))) if comments else shown.comment
-    grade = replace(grade, file=snapshot.file, comment=comment, time=now, marker="")
+    grade = replace(before if keeps_mark else blank, file=snapshot.file, comment=comment, time=now)
     if len(marks) > 1:
         given = sorted(map(_in_words, by_key.values()))
-        return replace(grade, doubt=note("partners_marks", cell=cell, marks=given))
+        doubt = note("partners_marks", cell=cell, marks=given)
+        return replace(blank, comment=comment, time=now, doubt=doubt)
     for points, extra_credit in marks:
-        ticks = before.ticks if points == before.points else ()
-        grade = replace(grade, points=points, extra_credit=extra_credit, ticks=ticks)
+        grade = replace(grade, extra_credit=extra_credit)
+        if has_new_points:
+            grade = replace(grade, points=points)
     if len(set(comments)) > 1:
         return replace(grade, doubt=note("partners_comments", cell=cell))
     return grade

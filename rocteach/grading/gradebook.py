@@ -83,6 +83,14 @@ def open_lesson(course: Course, assignment: str) -> Iterator["Gradebook"]:
         ) from error
 
 
+def written_lessons(course: Course) -> set[str]:
+    """The lessons for which we have written marks in the gradebook."""
+    with course.gradebook() as gradebook:
+        if not sql.inspect(gradebook.db.connection()).has_table(_SNAPSHOTS.name):
+            return set()
+        return set(gradebook.db.scalars(sql.select(_SNAPSHOTS.c.lesson)))
+
+
 class Gradebook:
     def __init__(self, gradebook: api.Gradebook, masters: Sequence[Master]) -> None:
         self._db, self._lesson = gradebook.db, masters[0].lesson

@@ -1,26 +1,27 @@
 """Grading one lesson for a whole class: from the record's files to everyone's results."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from rocteach import platforms
-from rocteach.course.files import File
+from rocteach.course.files import File, is_collected
 from rocteach.course.folder import Course
 from rocteach.course.names import digest
 from rocteach.course.notes import Note, note
-from rocteach.course.record import Enrolment, Store
+from rocteach.course.record import Store
 from rocteach.course.students import Student
 from rocteach.grading import formgrader, manual, reviews
 from rocteach.grading.autograder import Autograder
 from rocteach.grading.cache import Autograded, GradeCache, Job, Track, untracked
 from rocteach.grading.gradebook import Gradebook, Snapshot, open_lesson
-from rocteach.grading.marks_file import MarksFile, enter_marks
+from rocteach.grading.marks_file import MarksFile
+from rocteach.grading.page_marks import enter_marks
 from rocteach.grading.results import ClassResults, Result, Status
 from rocteach.grading.updating import show
+from rocteach.handins.classes import Class
 from rocteach.handins.downloads import Submissions, read_again
+from rocteach.handins.enrolling import find_classes
 from rocteach.handins.evidence import Evidence
 from rocteach.handins.lateness import can_tell_lateness, doubt_lateness
-from rocteach.handins.term import Class, find_classes
 
 
 def evidence_of_term(course: Course, store: Store) -> dict[str, Evidence]:
@@ -80,8 +81,8 @@ class LessonGrader:
         overrulings: Sequence[manual.Overruling] = (),
     ) -> ClassResults:
         """Grade what has changed, update the gradebook and the record, and return the results."""
-        students = sorted(class_.enrolments, key=lambda s: (s.label.casefold(), s.label))
-        files = [f for s in students if s.file for f in [s.file, *s.rivals, *s.maybe_later]]
+        students = sorted(class_.students, key=lambda s: (s.label.casefold(), s.label))
+        files = [f for s in students for f in [*s.candidates, *s.maybe_later]]
         results = ClassResults(self.course, self.master, [], self.lesson.files)
         results.blind, results.rulings = class_.evidence.blind, self.lesson.rulings
         with open_lesson(self.course, self.master.assignment) as gradebook:
@@ -94,7 +95,7 @@ class LessonGrader:
                 for result in results.results
                 if (file := result.student.file) and result.grades
             }
-            self._add_history(results, class_, accept)
+            self._add_history(results, accept)
             gradebook.load()
             self.take_edits(gradebook, work, {r.student.key: r.history for r in results.results})
             if marks:
@@ -102,11 +103,11 @@ class LessonGrader:
             for overruling in overrulings:
                 manual.overrule(overruling, results, self.lesson, self.store.record.now())
             for result in results.results:
-                enrolment = class_.enrolments[result.student]
                 if result.grades:
-                    self.add_manual(result, work[result.student.key], enrolment)
+                    self.add_manual(result, work[result.student.key])
                     self._doubt_order(result, autograded)
                     self._take_penalty(result, work[result.student.key], class_, gradebook)
+                    self._doubt_lost_record(result, work[result.student.key], gradebook)
                     _name(result.student, results.blind, gradebook)
             reviews.review(results, class_, accept)
 
@@ -117,14 +118,16 @@ class LessonGrader:
         results.graded = sum(_job(s.file) in self.cache.fresh for s in students if s.file)
         results.warnings += [*self.autograder.warnings, *_compare_editions(results)]
         if self.lesson.late_penalty and not can_tell_lateness(class_.evidence):
-            results.warnings.append(note("lateness_untold"))
+            results.warnings.append(note("lateness_unknown"))
         return results
 
     def snapshot(self, code: str, job: Job, autograded: Autograded) -> Snapshot:
         """What the gradebook should hold for a file, so far without what is given by hand."""
         answers, master = self.submissions.answers(job.content), self.course.master(job.assignment)
         stamp = digest(autograded.stamp, autograded.in_students_python)
-        return Snapshot(job.assignment, code, job.content, answers, master.points, stamp=stamp)
+        work = Snapshot(job.assignment, code, job.content, answers, master.points, stamp=stamp)
+        work.collected = is_collected(code)
+        return work
 
     def take_edits(
         self, gradebook: Gradebook, work: Mapping[str, Snapshot], histories: Mapping[str, set[str]]
@@ -147,17 +150,20 @@ class LessonGrader:
             result.notes += grade.notes
             result.doubts += grade.doubts
 
-    def add_manual(self, result: Result, work: Snapshot, enrolment: Enrolment) -> None:
+    def add_manual(self, result: Result, work: Snapshot) -> None:
         """Add what was given by hand to a result and its snapshot, with the notes and doubts."""
-        master = result.master
+        master, student = result.master, result.student
         given = manual.in_force(self.lesson, master, work.file, work.answers, result.history)
         result.manual = work.manual = given
         result.grades = manual.with_manual(result.grades.values(), given)
-        result.doubts += [*manual.doubts_on(master, given, work.answers), *enrolment.doubts]
+        result.doubts += [*manual.doubts_on(master, given, work.answers), *student.enrolment.doubts]
         for cell, grade in given.items():
             if grade.total is not None and cell not in master.written:
                 result.notes.append(note("kept_by_hand", cell=cell))
-        for grade in manual.left_behind(self.lesson, master, given, enrolment.history):
+        earlier = self._history(student) | {
+            f.code for f in student.replaced if f.code not in self.lesson.rulings
+        }
+        for grade in manual.left_behind(self.lesson, master, given, earlier):
             about = {"cell": grade.grade_id, "score": f"{grade.total:g}"}
             if grade.grade_id in master.written:
                 result.notes.append(note("mark_again", **about))
@@ -171,32 +177,30 @@ class LessonGrader:
             self.add_automatic(result, _job(file), autograded[_job(file)])
             if student.key != student.label:
                 result.notes.append(note("known_as", key=student.key))
-            for rival in [file, *student.rivals, *student.maybe_later]:
+            for rival in [*student.candidates, *student.maybe_later]:
                 if autograded[_job(rival)].grades:
                     result.rival_scores[rival.code] = autograded[_job(rival)].points
         return result
 
-    def _add_history(
-        self, results: ClassResults, class_: Class, accept: Collection[Student]
-    ) -> None:
-        """Tell each result which earlier files all of its students have surely had."""
-        teams = defaultdict(list)
-        for result in results.results:
-            if result.grades:
-                teams[result.student.team].append(result)
-        for code, team in teams.items():
+    def _add_history(self, results: ClassResults, accept: Collection[Student]) -> None:
+        """Tell each result which earlier files all of its students have had beyond doubt."""
+        for code, team in results.teams.items():
             histories = []
             for result in team:
-                enrolment = class_.enrolments[result.student]
+                student, enrolment = result.student, result.student.enrolment
                 enrolment.ever_graded = True
-                if result.student not in accept and reviews.is_contested(result, enrolment):
+                if student not in accept and reviews.is_contested(result):
                     histories.append(set[str]())
                     continue
-                if code not in enrolment.history:
+                if code not in [*enrolment.history, *self.lesson.rulings]:
                     enrolment.history.append(code)
-                histories.append(set(enrolment.history))
+                histories.append(self._history(student))
             for result in team:
                 result.history = set.intersection(*histories)
+
+    def _history(self, student: Student) -> set[str]:
+        """The codes of a student's files. A ruling outweighs what the evidence once showed."""
+        return (set(student.enrolment.history) - self.lesson.rulings.keys()) | set(student.given)
 
     def _doubt_order(self, result: Result, autograded: Mapping[Job, Autograded]) -> None:
         """Doubt work that replaced a better file, or another team's, in an unknown order."""
@@ -224,15 +228,26 @@ class LessonGrader:
         student, earned = result.student, max(result.earned, 0)
         before = gradebook.snapshots.get(student.key)
         held = gradebook.penalty(student.key, work.assignment)
-        if class_.enrolments[student].excused:
+        is_ours = held == (before.penalty if before else 0)
+        nbgraders = student.enrolment.lifted_penalty if is_ours else held
+        student.enrolment.lifted_penalty = nbgraders if student.enrolment.excused else 0
+        if student.enrolment.excused:
             result.notes.append(note("excused"))
-        elif held and held != (before.penalty if before else 0):
-            result.penalty, result.nbgraders_penalty = min(held, earned), held
+        elif nbgraders:
+            result.penalty, result.nbgraders_penalty = min(nbgraders, earned), nbgraders
         elif self.lesson.late_penalty and student.file:
             if student.late:
                 result.penalty = work.penalty = round(earned * self.lesson.late_penalty / 100, 4)
             if doubt := doubt_lateness(student.file, class_.evidence):
                 result.doubts.append(doubt)
+
+    def _doubt_lost_record(self, result: Result, work: Snapshot, gradebook: Gradebook) -> None:
+        """Doubt a student whose penalty or marks by hand were decided in a record that is lost."""
+        before = gradebook.snapshots.get(result.student.key)
+        is_lost = gradebook.written and not self.lesson.begun
+        if is_lost and before and (before.penalty, before.manual) != (work.penalty, work.manual):
+            result.student.enrolment.doubts.append(doubt := note("record_lost"))
+            result.doubts.append(doubt)
 
 
 def _job(file: File) -> Job:

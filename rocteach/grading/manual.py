@@ -13,7 +13,7 @@ from rocteach.course.master import Master
 from rocteach.course.notes import Note, note
 from rocteach.course.record import Lesson
 from rocteach.errors import UserError
-from rocteach.grading.results import ClassResults
+from rocteach.grading.results import ClassResults, Result
 from rocteach.handins.downloads import Submissions
 
 
@@ -37,19 +37,26 @@ def decide(lesson: Lesson, grade: ManualGrade) -> None:
 def overrule(overruling: Overruling, results: ClassResults, lesson: Lesson, time: int) -> None:
     """Record it in place of whatever stood. Extra credit stays, and ticks that still add up."""
     code, cell, points = overruling.file, overruling.grade_id, overruling.points
-    result = next((work for work in results.works if work.student.team == code), None)
-    if not (result and result.student.file and result.submission and cell in result.grades):
+    result = next(iter(results.teams.get(code, [])), None)
+    if not (result and cell in result.grades):
         raise UserError("That answer is no longer the one that is graded. No mark was entered.")
-    out_of, answers = result.master.points[cell], result.submission.answers
+    out_of, before = result.master.points[cell], standing(lesson, result, cell)
     if points is not None and not 0 <= points <= out_of:
         raise UserError(f"Give from 0 to {out_of:g} points, not {points:g}. No mark was entered.")
-    grade = ManualGrade(code, cell, result.student.file.content, answers[cell], out_of, points)
-    if before := in_force(lesson, result.master, code, answers, result.history).get(cell):
-        ticks = before.ticks if (before.points, before.out_of) == (points, out_of) else ()
-        grade = replace(
-            grade, ticks=ticks, extra_credit=before.extra_credit, revisions=before.revisions
-        )
-    decide(lesson, replace(grade, comment=overruling.comment, time=time))
+    ticks = before.ticks if (before.points, before.out_of) == (points, out_of) else ()
+    grade = replace(before, points=points, out_of=out_of, ticks=ticks, comment=overruling.comment)
+    decide(lesson, replace(grade, doubt=None, time=time))
+
+
+def standing(lesson: Lesson, result: Result, grade_id: str) -> ManualGrade:
+    """The decision that counts for a result's question, or an empty one, as one on its own file."""
+    file, submission = result.student.file, result.submission
+    assert file and submission
+    answer, out_of = submission.answers[grade_id], result.master.points[grade_id]
+    given = in_force(lesson, result.master, file.code, submission.answers, result.history)
+    if grade_id not in given:
+        return ManualGrade(file.code, grade_id, file.content, answer, out_of)
+    return replace(given[grade_id], file=file.code, content=file.content, answer=answer)
 
 
 def decisions(lesson: Lesson, files: Iterable[str], grade_id: str) -> list[ManualGrade]:
@@ -71,8 +78,13 @@ def in_force(
 ) -> dict[str, ManualGrade]:
     """The decisions that count for a file, by grade id. All its students have had `history`."""
     found = {}
+    set_aside = [code for code, ruling in lesson.rulings.items() if not ruling.people]
     for grade_id in master.points:
         given = decisions(lesson, [file, *history], grade_id)
+        # A file that was given to nobody may have been theirs: what it overrode stays overridden.
+        aside = decisions(lesson, set_aside, grade_id)
+        overridden = max((g.time for g in aside if g.answer == answers.get(grade_id)), default=0)
+        given = [grade for grade in given if grade.file == file or grade.time > overridden]
         same = [g for g in given if g.file == file or g.answer == answers.get(grade_id)]
         if same:
             found[grade_id] = same[-1]
@@ -98,8 +110,8 @@ def with_manual(grades: Iterable[Grade], manual: Mapping[str, ManualGrade]) -> d
 
 
 def counted_points(given: ManualGrade, max_score: float) -> float | None:
-    """The points, held to what the question is worth now."""
-    return None if given.points is None else min(given.points, max_score)
+    """The points, held between 0 and what the question is worth now."""
+    return None if given.points is None else min(max(given.points, 0), max_score)
 
 
 def doubts_on(

@@ -1,8 +1,8 @@
 """How a lesson stands after a run: all that the reports tell."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING
 
 from rocteach.course.files import File
 from rocteach.course.folder import Course
@@ -12,18 +12,16 @@ from rocteach.course.names import digest
 from rocteach.course.notes import Note
 from rocteach.course.record import Ruling
 from rocteach.course.students import Student
-
-if TYPE_CHECKING:
-    from rocteach.handins.submission import Submission
+from rocteach.handins.submission import Submission
 
 # The doubts that say that a student's file may be another student's.
 CONTESTED = {
     *("ambiguous_id", "anothers_id", "names_differ", "namesake", "nobodys_id", "moved"),
     *("claimed_twice", "two_teams", "large_team", "many_senders", "not_the_group", "outsider"),
-    *("partner_elsewhere", "partner_unlisted", "vanished", "given_file_gone"),
+    *("partner_elsewhere", "partner_unlisted", "resent", "given_file_gone", "default_group"),
 }
 # With those, the doubts that say that somebody who seems to have sent nothing may have work.
-UNCLAIMED = CONTESTED | {"no_id", "unlisted", "partner_hidden", "partner_untold", "order_unknown"}
+UNCLAIMED = CONTESTED | {"no_id", "unlisted", "partner_hidden", "partner_unknown", "order_unknown"}
 
 
 class Status(StrEnum):
@@ -40,7 +38,7 @@ class Result:
     student: Student
     master: Master  # The edition that the student worked in.
     status: Status
-    submission: "Submission | None" = None
+    submission: Submission | None = None
     grades: dict[str, Grade] = field(default_factory=dict)  # By grade id. Empty without a score.
     manual: dict[str, ManualGrade] = field(default_factory=dict)  # Those that count, by grade id.
     history: set[str] = field(default_factory=set)  # Codes of files that all its students have had.
@@ -69,7 +67,7 @@ class Result:
     @property
     def is_contested(self) -> bool:
         """Whether the file may be another student's."""
-        return any(doubt.code in CONTESTED for doubt in self.doubts)
+        return _has_code(self.doubts, CONTESTED)
 
     @property
     def pending(self) -> int:
@@ -110,9 +108,18 @@ class ClassResults:
         return [result for result in self.results if result.status == status]
 
     @property
+    def teams(self) -> dict[str, list[Result]]:
+        """The results that have a score, by their file's code. Partners share one."""
+        teams = defaultdict(list)
+        for result in self.results:
+            if result.grades:
+                teams[result.student.file_code].append(result)
+        return dict(teams)
+
+    @property
     def works(self) -> list[Result]:
         """One result for each piece of work that has a score: a pair counts once."""
-        return list({r.student.team: r for r in self.results if r.grades}.values())
+        return [team[-1] for team in self.teams.values()]
 
     @property
     def pending(self) -> int:
@@ -121,10 +128,9 @@ class ClassResults:
     @property
     def unclaimed(self) -> list[Result]:
         """The hand-ins that may be the work of somebody who seems to have sent none."""
-        return [
-            result
-            for result in self.having(Status.REVIEW)
-            if any(doubt.code in UNCLAIMED for doubt in result.doubts)
+        reviews = [r for r in self.having(Status.REVIEW) if _has_code(r.doubts, UNCLAIMED)]
+        return reviews + [
+            r for r in self.having(Status.UNREADABLE) if _has_code(r.notes, UNCLAIMED)
         ]
 
     @property
@@ -134,3 +140,7 @@ class ClassResults:
             (r.student.key, r.status.value, r.score, r.max_score, r.pending) for r in self.results
         ]
         return digest(rows)[:16]
+
+
+def _has_code(notes: list[Note], codes: set[str]) -> bool:
+    return any(note.code in codes for note in notes)

@@ -11,10 +11,9 @@ from rocteach.course.grades import Grade
 from rocteach.course.master import Master
 from rocteach.course.names import digest, unpadded
 from rocteach.course.notes import Note, note
-from rocteach.course.record import Acceptance, Enrolment
-from rocteach.course.students import Student
+from rocteach.course.students import Acceptance, Student
 from rocteach.grading.results import CONTESTED, ClassResults, Result, Status
-from rocteach.handins.term import Class
+from rocteach.handins.classes import Class
 
 # Doubts that an acceptance from an earlier format cannot have been about.
 _NOT_INHERITED = {"points_changed", "joined_wrongly", "moved", "namesake", "older_gradebook"}
@@ -24,27 +23,30 @@ def review(results: ClassResults, class_: Class, accept: Collection[Student]) ->
     """Add the doubts about which file counts, and set each result's status."""
     if results.master.is_quiz:
         _doubt_quiz_ids(results.results, class_)
-    partner_lost = any(result.student.is_placeholder for result in results.results)
     for result in results.results:
-        student, enrolment = result.student, class_.enrolments[result.student]
-        if student.file:
+        if result.student.file:
             result.doubts += _doubt_file(result)
             result.doubts = list({_digest(doubt): doubt for doubt in result.doubts}.values())
             if result.grades:
-                _settle(enrolment, result, student in accept)
+                _settle(result, result.student in accept)
             result.status = Status.REVIEW if result.doubts else Status.GRADED
-        elif student.is_placeholder:
+        elif result.student.is_placeholder:
             result.status = Status.REVIEW
         else:
             result.notes, result.doubts = [*result.notes, *result.doubts], []
-            _settle_without_work(enrolment, result, student in accept)
-            if partner_lost and result.status == Status.MISSING:
-                result.doubts.append(note("may_be_partner"))
+            if any(file.handed_in and file.problem for file in result.student.sent):
+                result.status = Status.UNREADABLE
+    unclaimed = {result.student.label for result in results.unclaimed}
+    partner_lost = any(result.student.is_placeholder for result in results.results)
+    for result in [*results.having(Status.UNREADABLE), *results.having(Status.MISSING)]:
+        _settle_without_work(result, result.student in accept, unclaimed)
+        if partner_lost and result.status == Status.MISSING:
+            result.doubts.append(note("may_be_partner"))
 
 
-def is_contested(result: Result, enrolment: Enrolment) -> bool:
+def is_contested(result: Result) -> bool:
     """Whether the student's file may be another's, by a doubt that has not been accepted."""
-    accepted = _accepted(enrolment, result)
+    accepted = _accepted(result)
     return any(doubt.code in CONTESTED and doubt not in accepted for doubt in result.doubts)
 
 
@@ -80,7 +82,7 @@ def _doubt_quiz_ids(results: Collection[Result], class_: Class) -> None:
                 result.doubts.append(note("shared_id", id=text, others=others))
             earlier = [
                 person
-                for person in class_.roster.who_typed(text)
+                for person in class_.roster.typed_ids.find(text)
                 for name, ids in person.typed.items()
                 if name != lesson.name and unpadded(text) in map(unpadded, ids)
             ]
@@ -105,10 +107,11 @@ def _doubt_file(result: Result) -> list[Note]:
     return doubts
 
 
-def _settle(enrolment: Enrolment, result: Result, accept: bool) -> None:
+def _settle(result: Result, accept: bool) -> None:
     """An acceptance holds for these doubts and this file: anything new reopens the review."""
     assert result.student.file is not None
-    result.accepted = list(result.doubts) if accept else _accepted(enrolment, result)
+    enrolment = result.student.enrolment
+    result.accepted = list(result.doubts) if accept else _accepted(result)
     if accept or (enrolment.acceptance and enrolment.acceptance.doubts is None):
         digests = [_digest(doubt) for doubt in result.accepted]
         enrolment.acceptance = Acceptance(result.student.file.content, digests)
@@ -116,8 +119,8 @@ def _settle(enrolment: Enrolment, result: Result, accept: bool) -> None:
     enrolment.doubts = [doubt for doubt in enrolment.doubts if doubt in result.doubts]
 
 
-def _accepted(enrolment: Enrolment, result: Result) -> list[Note]:
-    acceptance, file = enrolment.acceptance, result.student.file
+def _accepted(result: Result) -> list[Note]:
+    acceptance, file = result.student.enrolment.acceptance, result.student.file
     if not (acceptance and file and acceptance.content == file.content):
         return []
     if acceptance.doubts is None:
@@ -125,17 +128,20 @@ def _accepted(enrolment: Enrolment, result: Result) -> list[Note]:
     return [doubt for doubt in result.doubts if _digest(doubt) in acceptance.doubts]
 
 
-def _settle_without_work(enrolment: Enrolment, result: Result, accept: bool) -> None:
-    """A student without a readable notebook has 0 if accepted, until other files come."""
-    sent = [file for file in result.student.sent if file.handed_in]
-    what_came = digest(sorted(file.code for file in sent))
+def _settle_without_work(result: Result, accept: bool, unclaimed: set[str]) -> None:
+    """A student without a readable notebook has 0 if accepted, until work may have come.
+
+    `unclaimed` has the labels of the hand-ins whose owner is unknown.
+    """
+    student = result.student
+    sent = sorted(file.code for file in student.sent if file.handed_in)
+    what_came = digest(sent, any(row.submitted for row in student.listed))
     if accept:
-        enrolment.acceptance = Acceptance(what_came, [])
-    if enrolment.acceptance and enrolment.acceptance.content == what_came:
+        student.enrolment.acceptance = Acceptance(what_came, sorted(unclaimed))
+    acceptance = student.enrolment.acceptance
+    if acceptance and acceptance.content == what_came and unclaimed <= {*(acceptance.doubts or ())}:
         result.status = Status.GRADED
         result.notes.append(note("given_zero"))
-    elif any(file.problem for file in sent):
-        result.status = Status.UNREADABLE
 
 
 def _digest(doubt: Note) -> str:

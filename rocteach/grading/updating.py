@@ -83,7 +83,9 @@ def _write_notebooks(
 ) -> None:
     submitted = course.path("submitted", key, snapshot.assignment)
     graded = course.path("autograded", key, snapshot.assignment)
-    if graded.exists() and (snapshot.collected or submitted.exists()):
+    # After a backup has been put back, the notebook that lies there may be of later work.
+    is_current = graded.exists() and snapshot.content.encode() in graded.read_bytes()
+    if is_current and (snapshot.collected or submitted.exists()):
         return
     data = store.kept(snapshot.content)
     if not snapshot.collected:  # Under nbgrader's own commands, submitted/ holds the originals.
@@ -91,4 +93,5 @@ def _write_notebooks(
     assert result.submission is not None
     grades = list(result.grades.values())
     notebook = graded_notebook(result.master, result.submission, data, grades)
+    notebook["metadata"]["rocteach"] = {"content": snapshot.content}
     storage.write(graded, json.dumps(notebook).encode())

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from rocteach import platforms
-from rocteach.course.files import File, Kind
+from rocteach.course.files import File, Kind, is_collected
 from rocteach.course.folder import Course
 from rocteach.course.notes import note
 from rocteach.course.record import Store
 from rocteach.errors import UserError
 from rocteach.handins import history
 from rocteach.handins.evidence import Evidence
-from rocteach.handins.roster import Roster
+from rocteach.handins.history import is_blind
+from rocteach.handins.linking import make_roster
 from rocteach.handins.submission import Submission, Unreadable, read_submission
 
 _MOST_IDS, _LONGEST_ID = 10, 200  # Each id typed may become a row of the marks file.
@@ -82,23 +83,45 @@ def read_again(files: Iterable[File], lesson: str, submissions: Submissions) -> 
             _describe(file, submission, lesson)
 
 
-def take_download(
-    files: Sequence[File], source: Path, course: Course, evidence: Evidence, roster: Roster
-) -> None:
+def take_download(files: Sequence[File], source: Path, course: Course, evidence: Evidence) -> None:
     """Add the files to the lesson's. A download that is mostly another lesson's is refused."""
     if all(file.kind == Kind.LITTER for file in files):
         raise UserError(f"{source} holds no hand-ins.")
-    lesson = evidence.lesson
+    lesson, roster = evidence.record, make_roster([evidence])
     senders = (file.sender for file in lesson.files if file.sender)
     folders = {s.account for s in senders if platforms.PLATFORMS[s.platform].accounts_are_ids}
 
     def is_a_students_id(name: str) -> bool:
         return name in folders or bool(roster.on_sheet(name, evidence))
 
-    platforms.find_senders(files, course.masters, is_a_students_id, evidence.sheet)
+    # A folder that has held the whole class is no student's, even when it holds one notebook.
+    shared = {
+        part for file in lesson.files if file.ids and not file.sender for part in file.path[:-1]
+    }
+    platforms.find_senders(files, [*course.masters, *shared], is_a_students_id, evidence.sheet)
     _refuse_another_lessons(files, source, evidence.name)
     folder = str(source.resolve()) if source.is_dir() else ""
+    # A notebook that nbgrader's commands have graded keeps its code, and so its marks by hand.
+    collected = {file.content: file for file in lesson.current_files if is_collected(file.code)}
+    for file in files:
+        if same := collected.pop(file.content, None):
+            file.first_code = same.code
+            lesson.files.remove(same)
+            lesson.rulings.pop(same.code, None)
     lesson.files = history.add_download(lesson.files, files, folder, lesson.runs)
+
+
+def refuse_another_sheet(files: Iterable[File], evidence: Evidence) -> None:
+    """Raise UserError if the platform's sheet has other numbers for most of the files' senders."""
+    senders = {file.sender for file in files if file.sender}
+    named = [s for s in senders if evidence.lists_accounts(s) and not is_blind(s)]
+    strangers = [s for s in named if not evidence.rows_of(s) or evidence.other_names(s)]
+    if len(strangers) > max(len(named) / 2, 1):
+        raise UserError(
+            f"The sheet does not have {len(strangers)} of the {len(named)} senders under the "
+            "numbers that the download gives them. Is it another assignment's, or another "
+            "class's? Download it again. Nothing was changed."
+        )
 
 
 def _refuse_another_lessons(files: Sequence[File], source: Path, lesson: str) -> None:

@@ -10,11 +10,6 @@ from collections.abc import Sequence
 from rocteach.course.files import File, Kind, Sender
 from rocteach.platforms import PLATFORMS
 
-_REMEMBERED = (
-    *("first_run", "replaced_in", "may_be_later", "returned_in", "earlier_ids"),
-    *("namesake", "called_late", "called_on_time"),
-)
-
 
 def add_download(earlier: Sequence[File], new: Sequence[File], folder: str, run: int) -> list[File]:
     """All the lesson's files, once this download is in. `folder` is empty for a zip."""
@@ -25,8 +20,10 @@ def add_download(earlier: Sequence[File], new: Sequence[File], folder: str, run:
         file.first_code = codes.get(file.key, file.code)
         file.folder, file.first_run, file.last_run = folder, run, run
         if before := known.get(file.code):
-            for name in _REMEMBERED:
-                setattr(file, name, getattr(before, name))
+            file.first_run, file.earlier_ids = before.first_run, before.earlier_ids
+            file.replaced_in, file.returned_in = before.replaced_in, before.returned_in
+            file.may_be_later = before.may_be_later
+            file.called_late, file.called_on_time = before.called_late, before.called_on_time
 
     current = _by_origin([file for file in earlier if not file.replaced_in])
     origin_of_name = {file.path[-1]: file.origin for file in new if not file.sender}
@@ -40,7 +37,7 @@ def add_download(earlier: Sequence[File], new: Sequence[File], folder: str, run:
         _place(_latest_attempt(files, run), own, run)
     present = {file.code for file in new}
     absent = [file for file in earlier if file.code not in present]
-    _follow_names([file for file in absent if not (file.sender or file.replaced_in)], new, run)
+    _replace_by_name([file for file in absent if not (file.sender or file.replaced_in)], new, run)
     for file in new:
         # It keeps the place that it first had, unless it now counts.
         before = known.get(file.code)
@@ -61,14 +58,14 @@ def _is_worth_keeping(file: File) -> bool:
     """Whether a file that this download lacks still tells something about a student."""
     if file.replaced_in:
         return file.kind == Kind.NOTEBOOK and not file.problem
-    return file.kind in (Kind.NOTEBOOK, Kind.OTHER_LESSON) or bool(file.sender)
+    return file.is_notebook or bool(file.sender)
 
 
 def _latest_attempt(files: list[File], run: int) -> list[File]:
     """One sender's files from their last attempt with a notebook on. The others are replaced."""
     if not (files[0].sender and PLATFORMS[files[0].sender.platform].lists_attempts):
         return files
-    last = max((file.order for file in files if file.kind != Kind.OTHER), default=0)
+    last = max((file.order for file in files if file.is_notebook), default=0)
     latest = [file for file in files if file.order >= last]
     for file in files:
         if file not in latest:
@@ -93,7 +90,7 @@ def _place(new: list[File], current: list[File], run: int) -> None:
     if is_ordered and new_order < old_order:
         for file in unseen:
             # The time of a file in a plain zip is that of the student's own computer.
-            file.replaced_in, file.may_be_later = run, not _is_a_platforms(sender)
+            file.replaced_in, file.may_be_later = run, not is_from_a_platform(file)
     elif only_seen_work and _has_work(gone) and not (is_later and _orders_by_name(sender)):
         for file in returned:
             file.returned_in = file.returned_in or run
@@ -110,7 +107,7 @@ def _place(new: list[File], current: list[File], run: int) -> None:
 
 def _order(files: list[File]) -> int:
     """A hand-in's place in the order. Moodle dates a text typed online by its download."""
-    notebooks = [file for file in files if file.kind != Kind.OTHER]
+    notebooks = [file for file in files if file.is_notebook]
     return max((file.order for file in notebooks or files), default=0)
 
 
@@ -124,29 +121,31 @@ def _is_succeeded(file: File, unseen: list[File], folder: str) -> bool:
     return same_folder or (same_name and bool(file.ids or not file.assignment))
 
 
-def _follow_names(absent: list[File], new: Sequence[File], run: int) -> None:
-    """See to the files without a sender whose name now belongs to a file with other ids."""
+def _replace_by_name(absent: list[File], new: Sequence[File], run: int) -> None:
+    """Without a sender, a file gives way to a new one of its name if either has no id to compare.
+
+    One that has an id gives way only within its own folder: many students' files have one name.
+    """
     by_name = {file.path[-1]: file for file in new if file.handed_in and not file.sender}
     for file in absent:
-        if not (heir := by_name.get(file.path[-1])):
+        successor = by_name.get(file.path[-1])
+        if not successor or (file.assignment and file.ids and successor.ids):
             continue
-        same_folder = bool(heir.folder) and file.folder == heir.folder
-        if file.assignment and file.ids and heir.ids:
-            file.namesake, file.vanished = heir.code, file.vanished or same_folder
-        elif same_folder or not (file.assignment or _ids_of(file)):
-            file.replaced_in, file.may_be_later = run, bool(heir.assignment)
-            if not heir.assignment:
-                heir.earlier_ids = _ids_of(file)
+        same_folder = bool(file.folder) and file.folder == successor.folder
+        if same_folder or not (file.assignment or _ids_of(file)):
+            file.replaced_in, file.may_be_later = run, bool(successor.assignment)
+            if not successor.assignment:
+                successor.earlier_ids = _ids_of(file)
 
 
 def _reveal(earlier: Sequence[File], new: Sequence[File]) -> None:
     """Give an anonymous sender's earlier files the name that a download now shows for them."""
-    named = [file for file in new if file.sender and not _is_blind(file.sender)]
+    named = [file for file in new if file.sender and not is_blind(file.sender)]
     by_account = {file.origin: file.sender for file in named}
     by_content = defaultdict(set)
     for file in named:
         by_content[file.content].add(file.sender)
-    hidden = [file for file in earlier if file.sender and _is_blind(file.sender)]
+    hidden = [file for file in earlier if file.sender and is_blind(file.sender)]
     for file in hidden:
         if file.content and len(by_content[file.content]) == 1:
             by_account.setdefault(file.origin, *by_content[file.content])
@@ -163,12 +162,12 @@ def _has_work(files: list[File]) -> bool:
     return any(file.assignment for file in files)
 
 
-def _is_blind(sender: Sender) -> bool:
+def is_blind(sender: Sender) -> bool:
     return PLATFORMS[sender.platform].is_blind(sender)
 
 
-def _is_a_platforms(sender: Sender | None) -> bool:
-    return sender is not None and not PLATFORMS[sender.platform].accounts_are_ids
+def is_from_a_platform(file: File) -> bool:
+    return file.sender is not None and not PLATFORMS[file.sender.platform].accounts_are_ids
 
 
 def _orders_by_name(sender: Sender | None) -> bool:

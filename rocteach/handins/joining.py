@@ -1,18 +1,35 @@
-"""`rocteach join`: the instructor's word that two rows are one person, or that they are two."""
+"""Rows of the roster that may be one person, and `rocteach join`, which says whether they are."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping
+from itertools import combinations
 
-from rocteach.course.names import fold
-from rocteach.course.people import Join, Person
+from rocteach.course.names import fold, unpadded
+from rocteach.course.people import Join, Person, kind_of
 from rocteach.errors import UserError
-from rocteach.handins.term import Class
+from rocteach.handins.classes import Class
+from rocteach.handins.roster import Roster
+
+
+def look_alikes(
+    roster: Roster, lessons_of: Mapping[Person, set[str]]
+) -> list[tuple[Person, Person]]:
+    """The pairs who may be one person, given the lessons that each is in."""
+    apart = {frozenset(map(roster.recognise, pair)) for pair in roster.told_apart}
+    pairs = []
+    for one, other in combinations(lessons_of, 2):
+        if one.is_known_apart_from(other) or frozenset((one, other)) in apart:
+            continue
+        never_meet = lessons_of[one].isdisjoint(lessons_of[other])
+        if _share_a_name_or_id(one, other) or (never_meet and not _can_be_compared(one, other)):
+            pairs.append((one, other))
+    return pairs
 
 
 def join_people(
-    one: str, other: str, same: bool, classes: Iterable[Class], joins: list[Join]
+    one: str, other: str, same: bool, classes: Collection[Class], joins: list[Join]
 ) -> None:
     """Add to `joins` that the people with these names are one, or are not."""
-    students = [s for class_ in classes for s in class_.enrolments if not s.is_placeholder]
+    students = [s for class_ in classes for s in class_.students if not s.is_placeholder]
     names: dict[Person, set[str]] = {student.person: set() for student in students}
     for student in students:
         names[student.person] |= {student.label, student.key, *student.person.ids}
@@ -20,6 +37,12 @@ def join_people(
     if first is second:
         advice = "" if same else " If you joined them, use --undo."
         raise UserError(f"{one} and {other} are one person already, {first.label}.{advice}")
+    sheets = {class_.evidence.sheet_place for class_ in classes} & first.places & second.places
+    if same and sheets:
+        raise UserError(
+            f"{one} and {other} are two rows of the {min(sheets)}, so they are two people. To move "
+            "a hand-in from one to the other, use `rocteach grade --give`."
+        )
     joins[:] = [join for join in joins if join.same or not _is_about(join, one, other)]
     joins.append(Join((one, other), (first.identity, second.identity), same))
 
@@ -50,3 +73,16 @@ def _named(text: str, names: dict[Person, set[str]]) -> Person:
             f"Nobody is called {text}. Spell it as in the `student` column of totals.csv."
         )
     return found[0]
+
+
+def _share_a_name_or_id(one: Person, other: Person) -> bool:
+    if one.names and other.names and one.may_be_called(other.names):
+        return True
+    ours, theirs = ({*map(unpadded, [*p.ids, *p.typed_ids])} for p in (one, other))
+    return bool(ours & theirs)
+
+
+def _can_be_compared(one: Person, other: Person) -> bool:
+    """Whether both have a name, or an id of one kind. Under blind marking, one has neither."""
+    ours, theirs = ({*map(kind_of, [*p.ids, *p.typed_ids])} for p in (one, other))
+    return bool(one.names and other.names) or bool(ours & theirs)

@@ -6,46 +6,49 @@ from rocteach.course.files import File, Kind
 from rocteach.course.notes import Note, note
 from rocteach.course.record import Ruling
 from rocteach.course.students import Student
+from rocteach.handins.classes import Class, HandIn, labels
 from rocteach.handins.evidence import Evidence
-from rocteach.handins.lateness import is_late, remember_lateness
-from rocteach.handins.owners import HandIn, Owners, Taught, labels
-from rocteach.handins.roster import Roster
+from rocteach.handins.history import is_from_a_platform
+from rocteach.handins.lateness import is_late, is_students_work_late, remember_lateness
 from rocteach.platforms import PLATFORMS
 
 _FILES_NOTED = 5
 
 
-def match(lesson: Evidence, roster: Roster, taught: Taught) -> list[Student]:
-    """Everyone on the lesson's sheet or in its downloads, each with the file that counts."""
+def match(class_: Class, hand_ins: list[HandIn]) -> None:
+    """Give each student the file that counts for them, with their notes and doubts."""
+    lesson = class_.evidence
     remember_lateness(lesson)
-    owners = Owners(lesson, roster, taught)
-    chosen_by_ruling = _rulings(lesson, owners)
-    own: dict[Student, list[HandIn]] = defaultdict(list)
-    for hand_in in owners.hand_ins:
+    notebooks = {file.code: file for file in lesson.record.files if file.assignment}
+    for code in filter(notebooks.__contains__, lesson.rulings):
+        for student in class_.given(notebooks[code]):
+            student.given.append(code)
+    own: dict[Student, list[HandIn]] = {student: [] for student in class_.students}
+    for hand_in in hand_ins:
         for student in hand_in.students:
             own[student].append(hand_in)
+    for student in own:
+        if student.given and not (own[student] or student.sent):
+            # Its sender has sent something else since, which does not name this student.
+            file = notebooks[student.given[-1]]
+            own[student] = [
+                HandIn(file, [student], doubts=[note("given_replaced", file=str(file))])
+            ]
     by_account = not lesson.in_teams and not all(
         PLATFORMS[sender.platform].accounts_are_ids for sender in lesson.by_sender
     )
-    for student in owners.students:
+    for student in own:
         _label(student, bool(own[student]), by_account)
 
-    standing = {s: _standing(s, own[s], *chosen_by_ruling.get(s, ("", 0))) for s in owners.students}
-    replaced = defaultdict(list)
-    for file in lesson.lesson.files:
-        if file.replaced_in and file.assignment:
-            replaced[file.origin].append(file)
-    for student, hand_ins in standing.items():
-        if hand_ins:
-            chosen = _choose(student, hand_ins, lesson)
-            _doubt_rivals(student, hand_ins, chosen, standing, lesson)
-            older = (file for hand_in in hand_ins for file in replaced[hand_in.file.origin])
-            settled_in = chosen_by_ruling.get(student, ("", 0))[1]
-            _doubt_order(student, chosen.file, list(dict.fromkeys(older)), settled_in)
-    for student in owners.students:
+    standing = {student: _standing(student, own[student], lesson) for student in own}
+    for student in own:
+        if standing[student]:
+            chosen = _choose(student, standing[student], lesson)
+            _doubt_rivals(student, chosen, standing, lesson)
+            _doubt_order(student, chosen.file, standing[student], lesson)
+    for student in own:
         _remark(student, lesson)
-    _doubt_vanished(owners.students, lesson)
-    return owners.students
+    _doubt_resent(class_.students, lesson)
 
 
 def why_not_graded(file: File, graded: File | None, ruling: Ruling | None) -> Note:
@@ -65,33 +68,28 @@ def why_not_graded(file: File, graded: File | None, ruling: Ruling | None) -> No
     return note("other_graded")
 
 
-def _rulings(lesson: Evidence, owners: Owners) -> dict[Student, tuple[str, int]]:
-    """For each student, the code of the file that they were last given, and the run of that."""
-    files = {file.code: file for file in lesson.lesson.files if file.assignment}
-    latest = {}
-    for code, ruling in lesson.lesson.rulings.items():
-        for student in owners.given(files[code]) if code in files else ():
-            latest[student] = code, ruling.run
-    return latest
+def _last_ruling(student: Student, lesson: Evidence) -> int:
+    """The run in which the student was last given a file, or 0."""
+    return lesson.rulings[student.given[-1]].run if student.given else 0
 
 
 def _label(student: Student, has_work: bool, by_account: bool) -> None:
-    folders = [s for s in student.senders if PLATFORMS[s.platform].accounts_are_ids]
-    if folders:
-        student.label = folders[0].label
+    if student.folder:
+        student.label = student.folder.label
     elif by_account and student.senders:
         student.label = student.senders[0].label
     elif not (by_account or has_work) and student.listed and student.listed[0].ids:
         student.label = student.listed[0].ids[0]
 
 
-def _standing(student: Student, hand_ins: list[HandIn], given: str, given_in: int) -> list[HandIn]:
+def _standing(student: Student, hand_ins: list[HandIn], lesson: Evidence) -> list[HandIn]:
     """The hand-ins without those that a ruling has set aside, or blanks beside solved work."""
-    left = [h for h in hand_ins if h.file.code == given or h.file.first_run > given_in]
+    given, given_in = student.given[-1:], _last_ruling(student, lesson)
+    left = [h for h in hand_ins if h.file.code in given or h.file.first_run > given_in]
     if hand_ins and not left:
         student.doubts.append(note("given_file_gone"))
         left = hand_ins
-    return [h for h in left if h.file.attempted or h.file.code == given] or left
+    return [h for h in left if h.file.attempted or h.file.code in given] or left
 
 
 def _choose(student: Student, hand_ins: list[HandIn], lesson: Evidence) -> HandIn:
@@ -103,7 +101,7 @@ def _choose(student: Student, hand_ins: list[HandIn], lesson: Evidence) -> HandI
         copies,
         key=lambda h: (-len(h.students), is_late(h.file, lesson), h.file.first_run, h.file.name),
     )
-    student.file, student.team = chosen.file, chosen.file.code
+    student.file = chosen.file
     student.notes += chosen.notes
     student.doubts += [doubt for hand_in in hand_ins for doubt in hand_in.doubts]
     if partners := [other for other in chosen.students if other is not student]:
@@ -112,14 +110,10 @@ def _choose(student: Student, hand_ins: list[HandIn], lesson: Evidence) -> HandI
 
 
 def _doubt_rivals(
-    student: Student,
-    hand_ins: list[HandIn],
-    chosen: HandIn,
-    standing: dict[Student, list[HandIn]],
-    lesson: Evidence,
+    student: Student, chosen: HandIn, standing: dict[Student, list[HandIn]], lesson: Evidence
 ) -> None:
     """Doubt a student who has more than one team or piece of work, and that student's partners."""
-    ruled = lesson.lesson.rulings
+    hand_ins, ruled = standing[student], lesson.rulings
     if chosen.file.code not in ruled:
         for partner in chosen.students:
             if not any(h.file.fingerprint == chosen.file.fingerprint for h in standing[partner]):
@@ -149,9 +143,12 @@ def _doubt_rivals(
                 partner.doubts.append(doubt)
 
 
-def _doubt_order(student: Student, graded: File, replaced: list[File], settled_in: int) -> None:
+def _doubt_order(student: Student, graded: File, hand_ins: list[HandIn], lesson: Evidence) -> None:
     """Note the work that the graded file replaces, and doubt it where that may be the later."""
-    others = [file for file in replaced if file.fingerprint != graded.fingerprint]
+    origins = dict.fromkeys(hand_in.file.origin for hand_in in hand_ins)
+    student.replaced = [file for origin in origins for file in lesson.replaced[origin]]
+    settled_in = _last_ruling(student, lesson)
+    others = [file for file in student.replaced if file.fingerprint != graded.fingerprint]
     if any(file.first_run < graded.first_run for file in others):
         student.notes.append(note("replaces"))
     for file in others:
@@ -162,24 +159,40 @@ def _doubt_order(student: Student, graded: File, replaced: list[File], settled_i
             student.maybe_later.append(file)
 
 
-def _doubt_vanished(students: list[Student], lesson: Evidence) -> None:
-    """Doubt a file that may have been sent again, under the same name and a mistyped id."""
-    in_doubt = {
-        file.code
-        for student in students
-        if student.doubts
-        for file in filter(None, [student.file, *student.rivals])
-    }
+def _doubt_resent(students: list[Student], lesson: Evidence) -> None:
+    """Doubt a file that may have been sent again: damaged, with another id or in another folder.
+
+    Only a platform's download says who sent what. Elsewhere, a file's name or content must tell.
+    """
+    beyond_doubt = {s.file.fingerprint for s in students if s.file and not s.doubts}
+    alike = defaultdict(list)
+    for other in lesson.record.current_files:
+        if other.is_notebook and not is_from_a_platform(other):
+            alike[other.content if other.sender else other.path[-1]].append(other)
     for student in students:
-        file = student.file
-        if not file or file.code in lesson.lesson.rulings:
+        if not (file := student.file) or is_from_a_platform(file):
             continue
-        if file.vanished or file.namesake in in_doubt:
-            student.doubts.append(note("vanished", file=str(file)))
+        for other in alike[file.content if file.sender else file.path[-1]]:
+            if other.first_run == file.first_run or other.last_run == file.last_run:
+                continue  # One download had both.
+            if other.code in lesson.rulings or other.first_run <= _last_ruling(student, lesson):
+                continue
+            is_in_doubt = not (other.assignment and other.fingerprint in beyond_doubt)
+            if _has_its_place(other, file, lesson) or (is_in_doubt and not file.sender):
+                student.doubts.append(note("resent", file=str(file), code=other.code))
+
+
+def _has_its_place(new: File, old: File, lesson: Evidence) -> bool:
+    """Whether `new` came in a later copy of the folder that held `old`, and not as late work."""
+    if new.last_run < old.last_run:
+        return False
+    files = lesson.record.files
+    shares_a_file = any(f.first_run <= old.last_run and f.last_run >= new.last_run for f in files)
+    return shares_a_file or (bool(old.folder) and new.folder == old.folder)
 
 
 def _remark(student: Student, lesson: Evidence) -> None:
-    file, notes, rulings = student.file, student.notes, lesson.lesson.rulings
+    file, notes, rulings = student.file, student.notes, lesson.rulings
     if file:
         if file.sender and file.sender not in student.senders:
             notes.append(note("handed_in_by", sender=file.sender.label))
@@ -187,7 +200,7 @@ def _remark(student: Student, lesson: Evidence) -> None:
             notes.append(note("given", file=str(file)))
         if file.last_run < lesson.last_download:
             notes.append(note("earlier_download"))
-    student.late = any(is_late(one, lesson) for one in ([file] if file else student.sent))
+    student.late = is_students_work_late(student, lesson)
     if student.late:
         notes.append(note("late"))
     if lesson.sheet and not student.listed and not student.is_placeholder:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 
 from rocteach.course.files import File, Sender
 from rocteach.course.names import fold
-from rocteach.course.students import Listed
+from rocteach.course.students import SheetRow
 from rocteach.errors import UserError
 from rocteach.platforms import table as titles
 from rocteach.platforms.model import Entries, Platform, Sheet
@@ -90,11 +90,11 @@ class Blackboard(Platform):
             decimal_mark="," if has_commas else ".",
         )
 
-    def _students(self, table: Table) -> list[Listed]:
+    def _students(self, table: Table) -> list[SheetRow]:
         login, names = table.columns(titles.LOGIN)[0], table.columns(titles.NAME, titles.SURNAME)
         ids = table.columns(titles.NUMBER, "(id|codigo) do aluno", titles.LOGIN, titles.EMAIL)
         return [
-            Listed(
+            SheetRow(
                 row,
                 " ".join(table.cells(row, names)),
                 table.cells(row, ids),

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from rocteach.course.files import File, Sender
 from rocteach.course.names import words
-from rocteach.course.students import Listed, Student
+from rocteach.course.students import SheetRow, Student
 from rocteach.errors import UserError
 from rocteach.platforms import table as titles
 from rocteach.platforms.model import Feedback, Platform, Sheet
@@ -78,7 +78,7 @@ class Brightspace(Platform):
         names, ids = table.columns(titles.NAME, titles.SURNAME), table.columns(*_KEYS, titles.EMAIL)
         # The export does not have the numbers by which the download knows its senders.
         students = [
-            Listed(row, " ".join(table.cells(row, names)), known)
+            SheetRow(row, " ".join(table.cells(row, names)), known)
             for row in table.body
             if (known := tuple(filter(None, (text.lstrip("#") for text in table.cells(row, ids)))))
         ]

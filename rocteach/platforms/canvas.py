@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from rocteach.course.files import File, Sender
 from rocteach.course.names import fold, words
 from rocteach.course.notes import note
-from rocteach.course.students import Listed, Student
+from rocteach.course.students import SheetRow, Student
 from rocteach.errors import UserError
 from rocteach.platforms import table as titles
 from rocteach.platforms.model import Entries, Feedback, Platform, Sheet, has_notebook
@@ -88,7 +88,7 @@ class Canvas(Platform):
             closed={row: note(_CLOSED[text]) for row, text in held.items() if text in _CLOSED},
         )
 
-    def _students(self, table: Table) -> list[Listed]:
+    def _students(self, table: Table) -> list[SheetRow]:
         accounts = table.columns("id")
         names = table.columns("student", "last ?name", "first ?name")
         ids = table.columns(titles.NUMBER, titles.LOGIN, titles.EMAIL)
@@ -99,7 +99,7 @@ class Canvas(Platform):
             account = re.fullmatch(r"(\d+)(?:[.,]0)?", table.cell(row, accounts[0]))
             if account and not _is_test_student(name, known):
                 sender = Sender(self.key, account[1], "".join(words(name)))
-                students.append(Listed(row, name, known, sender))
+                students.append(SheetRow(row, name, known, sender))
         return students
 
     def upload(self, sheet: Sheet, cells: Mapping[int, str]) -> bytes:
@@ -109,7 +109,7 @@ class Canvas(Platform):
         return table.extract(rows, [*table.columns(_WHO), sheet.column]).to_csv()
 
     def addresses(self, student: Student, sheet: Sheet | None) -> list[Sender]:
-        notebooks = (file for file in student.sent if has_notebook([file]) and _attachment(file))
+        notebooks = (file for file in student.sent if file.is_notebook and _attachment(file))
         return [file.sender for file in notebooks if file.sender]
 
     def may_be_group(self, sender: Sender, sheet: Sheet | None) -> bool:
@@ -119,7 +119,7 @@ class Canvas(Platform):
 
     def feedback_file(self, sender: Sender, page: Feedback, lesson: str) -> tuple[str, bytes]:
         # Canvas takes only an attachment of the latest submission.
-        own = [file for file in page.student.sent if file.sender == sender and has_notebook([file])]
+        own = [file for file in page.student.sent if file.sender == sender and file.is_notebook]
         own.sort(key=lambda file: (file is page.student.file, file.order), reverse=True)
         match = next(filter(None, map(_attachment, own)))
         # It takes the first two numbers between underscores for the sender and the attachment,

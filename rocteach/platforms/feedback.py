@@ -56,11 +56,11 @@ def _readers(pages: Sequence[Feedback], sheet: Sheet | None) -> dict[Sender, lis
         # A download and a sheet may spell the name of one account in two ways.
         for sender in {sender.identity: sender for sender in reversed(found)}.values():
             readers[sender].append(page)
-        if not found and page.student.team:
-            partners[page.student.team].append(page)
+        if not found and page.student.file_code:
+            partners[page.student.file_code].append(page)
     for sender, shared in readers.items():
         if PLATFORMS[sender.platform].may_be_group(sender, sheet):
-            shared += partners[shared[0].student.team]
+            shared += partners[shared[0].student.file_code]
     return readers
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from rocteach.course.names import unpadded
-from rocteach.course.students import Listed
+from rocteach.course.students import SheetRow
 from rocteach.platforms import table as titles
 from rocteach.platforms.model import Platform, Sheet
 from rocteach.platforms.table import Table, plain
@@ -51,7 +51,7 @@ class Folder(Platform):
         return table.filled(sheet.column, cells).to_csv()
 
 
-def _students(table: Table) -> list[Listed]:
+def _students(table: Table) -> list[SheetRow]:
     ids = table.columns(titles.NUMBER, titles.IDENTIFIER, titles.LOGIN)
     names = table.columns(titles.NAME, titles.SURNAME)
     # A column titled "student" holds names beside a column of ids, and otherwise ids.
@@ -63,7 +63,7 @@ def _students(table: Table) -> list[Listed]:
     # Row numbers change when somebody drops out. They serve only where there is nothing else.
     ids = [i for i in ids if table.cells_in(i) and not _numbers_the_rows(table, i)] or ids
     return [
-        Listed(row, " ".join(table.cells(row, names)), table.cells(row, ids))
+        SheetRow(row, " ".join(table.cells(row, names)), table.cells(row, ids))
         for row in table.body
         if table.cells(row, ids)
     ]

@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rocteach.course.files import File, Kind, Sender
+from rocteach.course.files import File, Sender
 from rocteach.course.notes import Note
-from rocteach.course.students import Listed, Student
+from rocteach.course.students import SheetRow, Student
 from rocteach.platforms.table import Table
 
 # The files under each name in one folder of a download.
@@ -28,7 +28,7 @@ class Sheet:
 
     rules: "Platform"
     table: Table
-    students: list[Listed]
+    students: list[SheetRow]
     column: int  # Where the marks go. Past the last column, if a list has no place for them.
     title: str  # That column's.
     maximum: dict[int, float] = field(default_factory=dict)  # By row. Without one, no scaling.
@@ -41,7 +41,7 @@ class Sheet:
         """The key of the platform whose accounts its rows have. Empty if they have none."""
         return self.rules.key if self.students[0].sender else ""
 
-    def members(self, sender: Sender) -> list[Listed]:
+    def members(self, sender: Sender) -> list[SheetRow]:
         """The rows of the group that this sender is. Empty if it is no group of this sheet's."""
         return self.rules.members(self, sender) if sender.platform == self.platform else []
 
@@ -85,6 +85,10 @@ class Platform(ABC):
         """Whether the platform is hiding who this is."""
         return False
 
+    def is_default_group(self, sender: Sender) -> bool:
+        """Whether this sender stands for everybody who has joined no group."""
+        return False
+
     @abstractmethod
     def read_sheet(self, table: Table, lesson: str, column: str | None) -> Sheet | None:
         """The sheet, or None if this platform did not write it."""
@@ -93,7 +97,7 @@ class Platform(ABC):
         """Whether a cell in the lesson's column holds no mark."""
         return cell in ("", "-", "N/A")
 
-    def members(self, sheet: Sheet, sender: Sender) -> list[Listed]:
+    def members(self, sheet: Sheet, sender: Sender) -> list[SheetRow]:
         """See `Sheet.members`."""
         return []
 
@@ -119,4 +123,4 @@ class Platform(ABC):
 
 
 def has_notebook(files: Sequence[File]) -> bool:
-    return any(file.kind in (Kind.NOTEBOOK, Kind.OTHER_LESSON) for file in files)
+    return any(file.is_notebook for file in files)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from rocteach.course.files import Sender
 from rocteach.course.names import words
 from rocteach.course.notes import Note, note
-from rocteach.course.students import Listed, Student
+from rocteach.course.students import SheetRow, Student
 from rocteach.errors import UserError
 from rocteach.platforms import table as titles
 from rocteach.platforms.model import Feedback, Platform, Sheet
@@ -61,11 +61,11 @@ class Moodle(Platform):
         return Sender(self.key, found["name"]) if found else None
 
     def is_blind(self, sender: Sender) -> bool:
-        return sender.account.isdigit() and plain(sender.name) in (
-            "",
-            "participant",
-            "participante",
-        )
+        is_nameless = plain(sender.name) in ("", "participant", "participante")
+        return is_nameless and not self.is_default_group(sender)
+
+    def is_default_group(self, sender: Sender) -> bool:
+        return not sender.account.isdigit()
 
     def read_sheet(self, table: Table, lesson: str, column: str | None) -> Sheet | None:
         students = self._students(table)
@@ -98,7 +98,7 @@ class Moodle(Platform):
             blind=not any(student.name or student.ids for student in students),
         )
 
-    def _students(self, table: Table) -> list[Listed]:
+    def _students(self, table: Table) -> list[SheetRow]:
         identifier, names = _identifier(table), table.columns(titles.NAME)
         ids = table.columns(titles.NUMBER, titles.LOGIN, titles.EMAIL)
         ids = [column for column in ids if column not in identifier]
@@ -110,11 +110,11 @@ class Moodle(Platform):
                 name = unmasked[1]
             if found := _PARTICIPANT.fullmatch(plain("".join(table.cells(row, identifier)))):
                 sender = Sender(self.key, found[1], name)
-                listed = Listed(row, name, table.cells(row, ids), sender, group)
+                listed = SheetRow(row, name, table.cells(row, ids), sender, group)
                 students.append(_with_status(listed, " ".join(table.cells(row, statuses))))
         return students
 
-    def members(self, sheet: Sheet, sender: Sender) -> list[Listed]:
+    def members(self, sheet: Sheet, sender: Sender) -> list[SheetRow]:
         # The worksheet has no group's number, which may well equal some participant's.
         groups = {student.group for student in sheet.students if student.group}
         for spelling in (_as_in_a_folder, _letters):
@@ -174,7 +174,7 @@ def _is_portuguese(table: Table) -> bool:
     return any("participante" in plain(text) for text in table.cells_in(*_identifier(table)))
 
 
-def _with_status(student: Listed, status: str) -> Listed:
+def _with_status(student: SheetRow, status: str) -> SheetRow:
     """The row, with what a status such as `Submitted for grading - 3 hours late` says."""
     first, *remarks = map(plain, re.split(r"\s[-–—]\s", status))
     state = next((state for state, said in _STATES.items() if re.fullmatch(said, first)), "")

@@ -2,7 +2,7 @@
 
 import re
 
-from rocteach.course.students import Listed
+from rocteach.course.students import SheetRow
 from rocteach.errors import UserError
 from rocteach.platforms.known import PLATFORMS
 from rocteach.platforms.model import Sheet
@@ -36,10 +36,10 @@ def split_name(name: str) -> tuple[str, str]:
     return first.strip(), last.strip()
 
 
-def _check(students: list[Listed]) -> None:
+def _check(students: list[SheetRow]) -> None:
     if not students:
         raise UserError("The sheet lists no students.")
-    seen: dict[str, Listed] = {}
+    seen: dict[str, SheetRow] = {}
     for student in students:
         for text in student.ids:
             if re.fullmatch(r"\d([.,]\d+)?E\+\d+", text):

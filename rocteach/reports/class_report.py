@@ -88,7 +88,7 @@ def _pass_rates(results: ClassResults) -> list[PassRate]:
         ]
         full, none = sum(share >= 1 for share in shares), sum(share <= 0 for share in shares)
         # Before marking has begun, only the blank answers have a mark.
-        if grades and (len(shares) == len(grades) or any(grade.by_hand for grade in grades)):
+        if shares and (len(shares) == len(grades) or any(grade.by_hand for grade in grades)):
             rates.append(PassRate(column.name, full, len(shares) - full - none, none))
     return rates
 
@@ -111,7 +111,7 @@ def _mistakes(results: ClassResults) -> list[tuple[str, int, list[str]]]:
     for work in results.works:
         for grade in work.grades.values():
             for mistake in grade.mistakes:
-                teams[mistake].add(work.student.team)
+                teams[mistake].add(work.student.file_code)
                 places[mistake].add(names[grade.grade_id])
     commonest = sorted(teams, key=lambda mistake: (-len(teams[mistake]), mistake))
     return [(name, len(teams[name]), sorted(places[name])) for name in commonest]

@@ -1,7 +1,7 @@
 """`rocteach mark`: a page on which to mark a class's written answers, one after another."""
 
 import uuid
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -87,10 +87,7 @@ def _page(title: str, data: dict[str, Any], blind: bool) -> bytes:
 
 def _questions_and_answers(results: ClassResults) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     """What the page's script needs. Editions share a question as long as its points agree."""
-    teams, wording = defaultdict(list), Wording(results)
-    for result in results.results:
-        if result.grades:
-            teams[result.student.team].append(result)
+    teams, wording = results.teams, Wording(results)
     questions: dict[str, Any] = {}
     answers = []
     for master in dict.fromkeys([results.master, *(team[0].master for team in teams.values())]):
@@ -135,7 +132,7 @@ def _answer(
     return {
         "id": digest(handle(first), grade_id, answer, grade.max_score)[:16],
         "gradeId": grade_id,
-        "file": first.student.team,
+        "file": first.student.file_code,
         "team": digest(sorted(grades))[:16],
         "decided": first.manual[grade_id].time if grade_id in first.manual else 0,
         "question": guide.key,

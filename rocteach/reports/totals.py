@@ -11,6 +11,7 @@ from rocteach.course.folder import Course
 from rocteach.course.people import Person
 from rocteach.errors import UserError
 from rocteach.grading.results import ClassResults, Result, Status
+from rocteach.handins import joining
 from rocteach.handins.roster import Roster
 from rocteach.questions.bank import QUIZ, RESIT, SITTINGS
 from rocteach.reports.text import write_csv
@@ -68,7 +69,9 @@ def add_up(
         person: {lesson for lesson in own if _counts_as(lesson) in weights}
         for person, own in people.items()
     }
-    pairs = roster.look_alikes({person: names for person, names in counted.items() if names})
+    pairs = joining.look_alikes(
+        roster, {person: names for person, names in counted.items() if names}
+    )
     alike = defaultdict(list)
     for one, other in pairs:
         alike[one].append(other)
@@ -168,6 +171,8 @@ def _total(
 def _unsettled(result: Result | None, unclaimed: list[str]) -> str:
     """Why a person's result in one lesson gives no final mark. Empty if it does."""
     if not result or result.status == Status.MISSING:
+        if result and any(row.submitted for row in result.student.listed):
+            return f"{Status.MISSING}, but the sheet says that work was submitted"
         if unclaimed:
             return f"{Status.MISSING}, but may own the work under review as {_some(unclaimed)}"
         return Status.MISSING

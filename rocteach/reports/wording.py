@@ -88,14 +88,13 @@ class Wording:
         student = result.student
         if not (student.rivals and result.doubts):
             return []
-        files = dict.fromkeys(file for file in [student.file, *student.rivals] if file)
         return [
             Candidate(
                 self.file_name(file) if self.results.blind else str(file),
                 result.rival_scores.get(file.code),
                 option("--give", ruling(file.code, self.owners(file, result))),
             )
-            for file in files
+            for file in student.candidates
         ]
 
     @cached_property
@@ -136,7 +135,7 @@ class Wording:
         if not result.master.in_teams:
             return [result.student.label]
         students = (other.student for other in self.results.results)
-        return [one.label for one in students if file is one.file or file in one.rivals]
+        return [one.label for one in students if file in one.candidates]
 
     def _hide(self, value: Any) -> Any:
         if isinstance(value, Note):

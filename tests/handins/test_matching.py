@@ -5,10 +5,10 @@ import pytest
 from rocteach.course.files import File, Kind
 from rocteach.course.notes import note
 from rocteach.course.record import Lesson
+from rocteach.handins.enrolling import find_classes
 from rocteach.handins.evidence import Evidence
 from rocteach.handins.history import add_download
 from rocteach.handins.rulings import take_ruling
-from rocteach.handins.term import find_classes
 from rocteach.platforms import find_senders, read_sheet
 from tests.classroom import CANVAS, MOODLE, moodle
 
@@ -44,7 +44,7 @@ def class_after(*downloads, sheet=None, in_teams=True, folders=None):
 
 
 def students(*files, **options):
-    return list(class_after(list(files), **options).enrolments)
+    return list(class_after(list(files), **options).students)
 
 
 def result(*files, **options):
@@ -239,7 +239,7 @@ def after(*downloads, places=None):
     return {
         s.label + "?" * bool(s.doubts) + "!" * bool(s.maybe_later): s.file
         and s.file.content.split()[0]
-        for s in class_after(*downloads, in_teams=False, folders=places).enrolments
+        for s in class_after(*downloads, in_teams=False, folders=places).students
     }
 
 
@@ -298,7 +298,7 @@ def test_two_drive_files_that_swap_their_ids_are_both_up_for_review():
 
 def test_a_broken_hand_in_leaves_both_partners_a_row():
     for path in ("ana/x", ANA):
-        found = class_after([file(path, "ana", "bo")], broken := [file(path, work=None)]).enrolments
+        found = class_after([file(path, "ana", "bo")], broken := [file(path, work=None)]).students
         assert [(s.label, s.file, s.sent) for s in found] == [
             ("ana", None, broken),
             ("bo", None, broken),
@@ -328,4 +328,4 @@ def test_a_ruling_names_students_as_the_marks_file_does(typed, given):
     sheet = MOODLE.replace("João Lima", "Lima, João")
     class_ = class_after([own := file(ANA)], sheet=sheet, in_teams=False)
     take_ruling(f"{own.code}={typed}", class_)
-    assert [one.ids[0] for one in class_.evidence.lesson.rulings[own.code].people] == given
+    assert [one.ids[0] for one in class_.evidence.record.rulings[own.code].people] == given

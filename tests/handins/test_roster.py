@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from rocteach.course.names import names_agree
 from rocteach.course.record import Lesson
 from rocteach.errors import UserError
+from rocteach.handins.enrolling import find_classes
 from rocteach.handins.evidence import Evidence
 from rocteach.handins.history import add_download
-from rocteach.handins.joining import join_people, undo_join
-from rocteach.handins.term import find_classes
+from rocteach.handins.joining import join_people, look_alikes, undo_join
 from rocteach.platforms import find_senders, read_sheet
 from tests.classroom import moodle
 from tests.handins.test_matching import file
@@ -31,11 +31,11 @@ def term(*lessons, joins=()):
     """Each person's work in all lessons, and the pairs who look alike."""
     classes, work, lessons_of = find_classes(lessons, joins), {}, {}
     for name, class_ in classes.items():
-        for student in class_.enrolments:
+        for student in class_.students:
             own = work.setdefault(student.person.label, [])
             own += [student.file.content.split()[0]] if student.file else []
             lessons_of.setdefault(student.person, set()).add(name)
-    alike = class_.roster.look_alikes(lessons_of)
+    alike = look_alikes(class_.roster, lessons_of)
     return work, [(one.label, other.label) for one, other in alike]
 
 
@@ -157,5 +157,5 @@ def test_a_key_is_that_of_the_first_work_and_no_two_people_share_one():
             file(moodle("Bo", 2)),
         ),
     ]
-    one, two = ([s.key for s in own.enrolments] for own in find_classes(lessons, []).values())
+    one, two = ([s.key for s in own.students] for own in find_classes(lessons, []).values())
     assert one == ["Ana_7", "Bo_2"] and two[0] == "Ana_7" and two[1] != "Bo_2"

@@ -6,11 +6,11 @@ import json
 import pytest
 
 from rocteach.course.files import Kind
-from rocteach.course.students import Student
+from rocteach.course.students import Enrolment, Student
 from rocteach.platforms import files, find_senders, read_sheet, write_feedback_zip
 from rocteach.reports.sentences import say
 from tests.platforms import blackboard_model, brightspace_model, canvas_model, moodle_model
-from tests.platforms.made_up import ANA, BEN, CHEN, CLASS, DEBORA, unzipped, zipped
+from tests.platforms.made_up import ANA, BEN, CHEN, CLASS, DEBORA, notebook_file, unzipped, zipped
 
 PAIRS = {"ab": [ANA, BEN], "cd": [CHEN, DEBORA]}
 TEAM = {person: team for team, people in PAIRS.items() for person in people}
@@ -34,11 +34,13 @@ def send(tmp_path):
         find_senders([file for file, _ in found], ["lab"], lambda name: False, sheet)
         given = []
         for person, text in pages.items():
-            student = Student(person.first, [], key=person.first, team=TEAM[person])
+            student = Student(person.first, enrolment=Enrolment(person.first))
             student.listed = [sheet.students[CLASS.index(person)]] if sheet else []
             author = sent_by.get(person)
             student.sent = [f for f, data in found if author and author.first.encode() in data]
-            student.file = next((f for f in student.sent if f.kind == Kind.NOTEBOOK), None)
+            own = [f for f in student.sent if f.kind == Kind.NOTEBOOK]
+            student.file = own[0] if own else notebook_file("a partner's")
+            student.file.first_code = TEAM[person]
             given.append((student, text.encode(), as_notebook(text)))
         notes = write_feedback_zip(tmp_path / "out.zip", "lab", given, sheet)
         return (tmp_path / "out.zip").read_bytes(), "; ".join(map(say, notes))

@@ -35,7 +35,7 @@ def person(label):
 def added(course, lessons, weights, missing_as_zero=False, settings=None):
     by_name = {results.master.lesson: results for results in lessons}
     counted = weights_of(course, list(by_name), settings or {}, weights)
-    return add_up(by_name, Roster([]), counted, missing_as_zero)
+    return add_up(by_name, Roster(), counted, missing_as_zero)
 
 
 def lesson(name, out_of, **scores):
@@ -95,7 +95,7 @@ def test_only_a_missing_lesson_can_be_counted_as_zero(course):
 
 def test_someone_who_may_be_a_lost_partner_gets_no_zero(course):
     lab = lesson("lab", 4, ana=4, ben=Status.MISSING, lost=Status.REVIEW)
-    lab.results[2].doubts.append(note("partner_untold"))
+    lab.results[2].doubts.append(note("partner_unknown"))
     lab.results[2].student.is_placeholder = True
     rows = added(course, [lesson("one", 4, ana=4, ben=4, cy=4), lab], {}, True).rows
     assert {row.student: row.total for row in rows} == {"ana": 100, "ben": None, "cy": None}

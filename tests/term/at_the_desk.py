@@ -39,7 +39,7 @@ class DeskInstructor(Instructor):
         return self.desk.opened.standing(lesson).results
 
     def grade(self, lesson, handins=None, sheet=None, **options):
-        if not self.uses_desk():
+        if "reopen" in options or not self.uses_desk():
             return super().grade(lesson, handins, sheet, **options)
         if handins:
             self.bring_in(lesson, handins, sheet, options["late_penalty"])
@@ -81,7 +81,11 @@ class DeskInstructor(Instructor):
         self.press("accept", lesson=lesson, student=handle(result), seen=evidence.seen(result))
 
     def overrule(self, lesson, result, points, comment):
-        where = {"student": handle(result), "code": result.student.team, "cell": "written_answer"}
+        where = {
+            "student": handle(result),
+            "code": result.student.file_code,
+            "cell": "written_answer",
+        }
         self.press("overrule", lesson=lesson, points=points, comment=comment, **where)
 
     def marking_page(self, lesson):

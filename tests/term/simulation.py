@@ -18,17 +18,18 @@ import tempfile
 import zipfile
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tests.term.at_the_desk import DeskInstructor
 from tests.term.instructor import Instructor, Killed, content_of, killed_at
+from tests.term.settling import settle_lesson, settle_questions
 from tests.term.small_course import POINTS, hand_in, small_course
 from tests.term.truth import PENALTY, Decision, Fault, Truth, Work, require
-from tests.term.venues import VENUES, DriveFolder, Person
+from tests.term.venues import VENUES, Person
 
 NAMES = ["Ana Silva", "Bruno Silva", "Chen Wei", "Débora Lima", "Emil Novak", "Fay Ito", "Gil Roy"]
-STEPS = 5  # In each lesson, after its first download.
+STEPS = 6  # In each lesson, after its first download.
 
 
 @dataclass
@@ -44,15 +45,16 @@ class Term:
         self.chance, self.tidy = random.Random(seed), tidy
         self.instructor = DeskInstructor(root, random.Random(seed)) if desk else Instructor(root)
         self.numbers, self.has_desk = itertools.count(1), desk
-        self.everyone, self.people, self.log = [], [], []
+        self.everyone, self.people, self.log, self.is_over = [], [], [], False
         for name in NAMES[:4]:
             self.new_person(name)
         if self.chance.random() < 0.5:
             self.new_person(self.chance.choice(NAMES[:2]))  # A namesake.
         self.venue = VENUES[seed % len(VENUES)](self.people, self.chance)
-        self.truth = Truth(penalised=self.venue.tells_lateness)
+        self.truth = Truth(self.venue.tells_lateness, self.venue.lists_numbers)
         self.results, self.teams, self.downloads, self.marks_files = {}, {}, [], []
         self.past_deadline, self.unread_edits, self.backup = set(), set(), None
+        self.restored = set()  # Lessons that no run has seen since a gradebook was put back.
         self.known_by = {}  # Every id that a sheet has had, and whose it is.
         self.rows, self.reviewed, self.questions = set(), set(), 0
 
@@ -62,26 +64,27 @@ class Term:
         ):
             self.open(lesson)
             for _ in range(STEPS):
-                moves = [
-                    self.resend,
-                    self.give_download,
-                    self.mark_in_formgrader,
-                    self.mark_on_page,
-                ]
-                if self.has_desk:
-                    moves += [self.overrule]
-                if not self.tidy:
-                    moves += [self.resend, self.give_old_download, self.bring_marks, self.restore]
-                    moves += [self.change_class, self.swap_partners, self.kill]
-                move, about = (
-                    self.chance.choice(moves),
-                    self.chance.choice([lesson, lesson, "stage1"]),
-                )
+                move = self.chance.choice(self.moves())
+                about = self.chance.choice([lesson, lesson, "stage1"])
                 self.log.append(f"{move.__name__} {about}")
                 move(about)
             self.give_download(lesson)
         self.check_totals()
-        self.settle()
+        self.log.append("settles")
+        self.is_over = True
+        for lesson in self.results:
+            settle_lesson(self, lesson)
+        settle_questions(self)
+        self.check_totals(settled=True)
+
+    def moves(self):
+        moves = [self.resend, self.give_download, self.mark_in_formgrader, self.mark_on_page]
+        if self.has_desk:
+            moves += [self.overrule]
+        if not self.tidy:
+            moves += [self.resend, self.swap_partners, self.change_class, self.give_old_download]
+            moves += [self.bring_marks, self.restore, self.kill, self.settle, self.change_mind]
+        return moves
 
     def slips(self, share):
         return not self.tidy and self.chance.random() < share
@@ -96,10 +99,9 @@ class Term:
         return person
 
     def open(self, lesson):
-        size, people = (
-            2 if lesson == "lab" else 1,
-            self.chance.sample(self.people, len(self.people)),
-        )
+        size = 2 if lesson == "lab" else 1
+        people = self.chance.sample(self.people, len(self.people))
+        self.truth.out_of[lesson] = POINTS
         self.teams[lesson] = [tuple(people[at : at + size]) for at in range(0, len(people), size)]
         self.venue.open(lesson, self.teams[lesson])
         for at, team in enumerate(self.teams[lesson]):
@@ -109,40 +111,42 @@ class Term:
 
     def send(self, lesson, team):
         number, sent = next(self.numbers), [w for w in self.truth.works if w.lesson == lesson]
-        own = [work for work in sent if work.team == team]
+        readable = [work for work in sent if work.points is not None]
+        own = [work for work in readable if work.team == team]
         sender = own[-1].sender if own and not self.slips(0.2) else self.chance.choice(team)
         text, points = f"Answer {number}.", self.chance.randint(0, POINTS)
         if own and (self.tidy or self.chance.random() < 0.3):
             text, points = own[-1].text, max(points, own[-1].points) if self.tidy else points
-        elif sent and self.slips(0.3):
-            text = self.chance.choice(sent).text  # The same answer as somebody else's.
+        elif readable and self.slips(0.3):
+            text = self.chance.choice(readable).text  # The same answer as somebody else's.
         ids, token = [person.number for person in team], f"work-{number}-"
         # With the same answers and the same id, two students' files would be one piece of work.
         if self.slips(0.15) and not any((w.text, w.points) == (text, points) for w in sent):
             ids[self.chance.randrange(len(ids))] = self.mistyped_id(lesson, team)
-        data = hand_in(lesson, ids, points, text, token)
+        data, late = hand_in(lesson, ids, points, text, token), lesson in self.past_deadline
+        work = Work(number, lesson, sender, team, points, text, late, data, token)
+        is_only_sender = all(w.sender is sender for w in sent if set(w.team) & set(team))
+        is_only_team = all(w.team == team for w in sent if sender in w.team)
         # The student goes back to an earlier file. One that was once on time would not be late.
-        if len(own) > 1 and own[0].late == (lesson in self.past_deadline) and self.slips(0.3):
-            first = own[0]
-            sender, points, text, data, token = (
-                first.sender,
-                first.points,
-                first.text,
-                first.data,
-                first.token,
-            )
-        late = lesson in self.past_deadline
-        self.truth.works.append(Work(number, lesson, sender, team, points, text, late, data, token))
-        self.venue.submit(lesson, sender, data, late)
-        self.log.append(
-            f"  {sender} sends {token} for {team} as {ids}: {points}, {text} late={late}"
-        )
+        if len(own) > 1 and own[0].late == late and self.slips(0.3):
+            work, ids = replace(own[0], number=number), "before"
+        elif is_only_sender and is_only_team and self.slips(0.08):  # The upload is cut off.
+            work = replace(work, points=None, data=data[: data.index(token.encode()) + 12])
+        self.upload(work, ids)
+        if len(team) == 2 and work.points is not None and self.slips(0.2):
+            [partner] = set(team) - {work.sender}
+            self.upload(replace(work, number=next(self.numbers), sender=partner), ids)
+
+    def upload(self, work, ids):
+        self.truth.works.append(work)
+        self.venue.submit(work.lesson, work.sender, work.data, work.late)
+        self.log.append(f"  {work} as {ids}")
 
     def mistyped_id(self, lesson, team):
         others = [person for person in self.people if person not in team]
         if not (self.venue.names_senders and self.venue.lists_numbers and lesson != "lab"):
             latest = ((person, self.truth.latest(person, lesson)) for person in others)
-            others = [p for p, work in latest if work and p.number.encode() in work.data]
+            others = [p for p, work in latest if work and work.names(p)]
         return self.chance.choice([f"09{next(self.numbers)}", *(p.number for p in others)])
 
     def resend(self, lesson):
@@ -164,8 +168,11 @@ class Term:
             self.send(lesson, (b, d))
 
     def change_class(self, lesson):
-        person, change = self.chance.choice(self.people), self.chance.randrange(3)
-        if change == 0 or "lab" in self.teams:
+        person, change = self.chance.choice(self.people), self.chance.randrange(4)
+        if change == 3:
+            person.former_names.append(person.name)
+            person.last = self.chance.choice(["Kowalski", "Mendes", f"{person.last} Tanaka"])
+        elif change == 0 or "lab" in self.teams:
             person.email = f"new{next(self.numbers)}@example.org"
         elif change == 1 or len(self.people) <= 4:
             person = self.new_person(self.chance.choice(NAMES[1:]))
@@ -197,14 +204,14 @@ class Term:
 
     def give_download(self, lesson):
         is_again = lesson in self.results
-        partly = is_again and not isinstance(self.venue, DriveFolder) and self.slips(0.25)
+        partly = is_again and self.venue.keeps_order and self.slips(0.25)
         self.downloads.append(download := self.download(lesson, only_new=partly))
         with_sheet = not (is_again and self.slips(0.25))
         if self.give(download, with_sheet) and with_sheet and not partly:
             self.check_uploads(lesson)
 
     def give_old_download(self, lesson):
-        if not isinstance(self.venue, DriveFolder):
+        if self.venue.keeps_order:
             old = self.chance.choice([one for one in self.downloads if one.lesson == lesson])
             self.give(old, with_sheet=self.chance.random() < 0.5)
 
@@ -230,6 +237,7 @@ class Term:
         self.instructor.grade(lesson, sheet=sheet, **options)
         self.results[lesson] = self.instructor.results
         self.unread_edits.discard(lesson)
+        self.restored.discard(lesson)
         if not options.get("marks"):
             self.check(lesson)
 
@@ -237,13 +245,32 @@ class Term:
         self.resend(lesson)
         self.give(self.download(lesson), True, kill_at=self.chance.randrange(24))
 
+    def settle(self, lesson):
+        settle_lesson(self, lesson)
+        if self.chance.random() < 0.5:
+            settle_questions(self)
+
+    def change_mind(self, lesson):
+        """The written answer is worth a point more, or what was settled for a student is undone."""
+        if self.chance.random() < 0.5:
+            self.instructor.set_points(lesson, "written_answer", POINTS + 1)
+            self.truth.out_of[lesson] = POINTS + 1
+            self.run(lesson)
+        else:
+            self.run(lesson)
+            result = self.chance.choice(self.results[lesson].results)
+            self.log.append(f"  reopens {result.student.label}")
+            self.run(lesson, reopen=[result.student.label])
+
     def decision(self, token, ticks):
         work = next(work for work in reversed(self.truth.works) if work.token == token)
         number, points = next(self.numbers), self.chance.randint(0, POINTS)
         texts = [f"tick-{number}-{n}" for n in range(POINTS if ticks else 0)]
         given = self.chance.sample(texts, points if ticks else 0)
         made = tuple({"text": text, "value": 1, "given": text in given} for text in texts)
-        self.truth.made[number] = Decision(number, work, points, made)
+        self.truth.made[number] = Decision(
+            number, work, points, made, self.truth.out_of[work.lesson]
+        )
         self.log.append(f"  decision {number}: {points} for {token}")
         return self.truth.made[number]
 
@@ -255,6 +282,7 @@ class Term:
             return  # Another partner's box might get another mark.
         for token, key in {shown[key]: key for key in keys}.items():
             self.truth.decisions.append(decision := self.decision(token, ticks=False))
+            decision.in_old_gradebook = lesson in self.restored
             self.instructor.mark_by_hand(key, lesson, decision.points, decision.comment)
             self.unread_edits.add(lesson)
         if not self.backup or self.chance.random() < 0.3:
@@ -298,11 +326,11 @@ class Term:
 
     def restore(self, lesson):
         if self.backup:
-            for unread in sorted(
-                self.unread_edits
-            ):  # What no run has seen, nothing can bring back.
+            # What no run has seen, nothing can bring back.
+            for unread in sorted(self.unread_edits):
                 self.run(unread)
             (self.instructor.root / "gradebook.db").write_bytes(self.backup)
+            self.restored = set(self.results)
             if self.chance.random() < 0.3:
                 self.mark_in_formgrader(lesson)
             if self.chance.random() < 0.5:
@@ -314,14 +342,18 @@ class Term:
     def work_in(self, file):
         return next(work for work in reversed(self.truth.works) if content_of(work) == file.content)
 
-    def who_is(self, student):
+    def who_is(self, student, lesson):
         """The person on a student's row of the sheet. None for a row that is on no sheet."""
-        return self.known_by[student.listed[0].ids[-1]] if student.listed else None
+        for row in student.listed:
+            if row.ids:
+                return self.known_by[row.ids[-1]]
+            return self.venue.participant(lesson, row.sender.account)
+        return None
 
     def check(self, lesson):
         rows = self.instructor.marks(lesson)
         for result in self.results[lesson].results:
-            row, person = rows[result.student.label], self.who_is(result.student)
+            row, person = rows[result.student.label], self.who_is(result.student, lesson)
             if not person:
                 require(row["status"] != "graded", "a mark for nobody", row)
                 continue
@@ -338,7 +370,7 @@ class Term:
         for person, mark in marks.items():
             if self.truth.is_untraceable(person, lesson) and not self.tidy:
                 continue
-            true = [10 * (score or 0) / (2 * POINTS) for score in self.truth.scores(person, lesson)]
+            true = [10 * share for share in self.truth.shares(person, lesson)]
             require(any(abs(mark - one) < 0.006 for one in true), "a wrong upload", person, mark)
         for person, page in pages.items():
             self.truth.check_page(person, page)
@@ -346,11 +378,13 @@ class Term:
     def check_totals(self, settled=False):
         rows, left = self.instructor.totals(), list(self.everyone)
         self.unread_edits.clear()
+        self.restored.clear()
         for row in (row for row in rows if row["total"]):
+            name = " ".join(reversed(row["name"].split(", ")))
             fitting = [
                 person
                 for person in left
-                if person.name in (row["name"], " ".join(reversed(row["name"].split(", "))))
+                if name in ("", person.name, *person.former_names)
                 if person not in self.people
                 or (not settled and self.truth.is_untraceable(person, "lab"))
                 or any(
@@ -363,96 +397,6 @@ class Term:
         if settled:
             require(set(left).isdisjoint(self.people), "no total after settling", left, rows)
         return rows
-
-    # Settling every review as somebody who knows the truth.
-
-    def settle(self):
-        self.log.append("settles")
-        self.tidy = True
-        for lesson in self.results:
-            # A lesson that needs nothing keeps its sheet, with the addresses of that day.
-            download = self.download(lesson)
-            rows = [result.status for result in self.results[lesson].results]
-            is_fresh = self.truth.given.issuperset(download.works) and "review" not in rows
-            self.give(download, with_sheet=not is_fresh or len(rows) != len(self.people))
-            given = set()
-            for _ in range(8):
-                if not self.settle_some(lesson, given):
-                    break
-            self.truth.settled = True
-            self.check(lesson)
-            self.truth.settled = False
-            for result in self.results[lesson].results:
-                person = self.who_is(result.student)
-                if person and self.truth.latest(person, lesson):
-                    require(result.status == "graded", "cannot be settled", person, result.doubts)
-            if not is_fresh:
-                self.check_uploads(lesson)
-        for _ in range(12):
-            if not self.settle_a_question():
-                break
-        self.check_totals(settled=True)
-
-    def settle_some(self, lesson, given):
-        """One round of --give, else of marking, else of --accept. False if nothing is left."""
-        results, give, accept, to_mark = self.results[lesson], {}, [], []
-        for result in results.results:
-            student, person = result.student, self.who_is(result.student)
-            work = person and self.truth.latest(person, lesson)
-            is_held = result.status != "graded" and (result.doubts or work)
-            files = [f for f in [student.file, *student.rivals] if f] if is_held else []
-            files += [
-                f for f in results.files if work and is_held and f.content == content_of(work)
-            ]
-            for file in files:
-                true = self.work_in(file)
-                team = [p for p in true.team if p in self.people]
-                team = [
-                    p
-                    for p in team
-                    if (own := self.truth.latest(p, lesson)) and own.token == true.token
-                ]
-                if file.code not in given:
-                    give[file.code] = ",".join(
-                        p.number if self.venue.lists_numbers else p.email for p in team
-                    )
-            if result.pending or any("cell" in doubt.values for doubt in result.doubts):
-                to_mark.append(student.key)
-            elif result.status == "review" and student.file:
-                accept.append(student.label)
-        self.log.append(f"  {lesson}: give {give}, mark {to_mark}, accept {accept}")
-        if give:
-            given.update(give)
-            self.run(lesson, give=[f"{code}={ids}" for code, ids in give.items()])
-        elif to_mark:
-            self.mark_in_formgrader(lesson, to_mark)
-            self.run(lesson)
-        elif accept:
-            self.run(lesson, accept=accept)
-        return bool(give or to_mark or accept)
-
-    def settle_a_question(self):
-        """Say of two rows that look alike whether they are one person. False if none do."""
-        rows = [row for row in self.check_totals() if "may be the same person" in row["reason"]]
-        if not rows:
-            return False
-        people = {}
-        for lesson in self.results:
-            self.run(lesson)
-            for result in self.results[lesson].results:
-                if person := self.who_is(result.student):
-                    people[result.student.person.label] = person
-        one = rows[0]["student"]
-        other = (
-            rows[0]["reason"]
-            .removeprefix("may be the same person as ")
-            .split(";")[0]
-            .split(" or ")[0]
-        )
-        self.log.append(f"  {one} and {other}")
-        self.instructor.join(one, other, apart=people.get(one, 1) is not people.get(other, 2))
-        self.questions += 1
-        return True
 
 
 def play(seeds, tidy=False, desk=False):

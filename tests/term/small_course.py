@@ -22,9 +22,10 @@ from rocteach.course.grades import Grade
 from rocteach.grading import gradebook as grading
 from rocteach.grading.autograder import Autograder
 from rocteach.handins import downloads
+from rocteach.reports import feedback
 
 LESSONS = ("stage1", "stage2", "lab")
-POINTS = 4  # For the exercise, and for the written answer.
+POINTS = 4  # For the exercise, and at first for the written answer.
 
 
 @cache
@@ -59,7 +60,7 @@ def _grade(self, jobs):
             submission,
             [
                 Grade(test.grade_id, POINTS, points, code, "right"),
-                Grade(written, POINTS, None, submission.written[written]),
+                Grade(written, master.points[written], None, submission.written[written]),
             ],
         )
 
@@ -67,12 +68,23 @@ def _grade(self, jobs):
 @contextmanager
 def small_course(root):
     """Gives a function that makes the course at `root` new again, and returns that path."""
-    for lesson in LESSONS:
-        path = material.notebook_path(root, "source", lesson)
-        path.parent.mkdir(parents=True)
-        path.write_text(json.dumps(_master(lesson)), encoding="utf-8")
+    masters = {material.notebook_path(root, "source", name): _master(name) for name in LESSONS}
+
+    def write_masters():
+        for path, master in masters.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps(master), encoding="utf-8")
+
+    @cache
+    def course_with(*sources):
+        return Course.load(root / "nbgrader_config.py")
+
+    def open_course(directory):
+        return course_with(*(path.read_bytes() for path in masters))
+
+    write_masters()
     shutil.copy(material.ROOT / "nbgrader_config.py", root)
-    course = Course.open(root)
+    course = open_course(root)
     with course.gradebook() as gradebook:
         for master in course.masters.values():
             database.register(gradebook, master)
@@ -82,6 +94,7 @@ def small_course(root):
         for name in (".rocteach", "marks", "submitted", "autograded", "feedback"):
             shutil.rmtree(root / name, ignore_errors=True)
         (root / "gradebook.db").write_bytes(empty_gradebook)
+        write_masters()
         return root
 
     # Reading each file, and opening the gradebook, only once saves most of a term's time.
@@ -94,13 +107,14 @@ def small_course(root):
     read = lru_cache(200)(partial(downloads.read_submission, masters=[*course.masters.values()]))
     with ExitStack() as stack:
         for owner, name, stand_in in [
-            (Course, "open", lambda directory: course),
+            (Course, "open", open_course),
             (Course, "gradebook", lambda self: gradebook),
             (grading, "register", lambda book, master: book.find_notebook(*[master.lesson] * 2)),
             (downloads, "read_submission", lambda data, _: read(data)),
             (platforms, "read_sheet", lru_cache(20)(platforms.read_sheet)),
+            (feedback, "figures", lambda master: []),  # These lessons have none.
             (Autograder, "grade", _grade),
-            (Autograder, "stamp", lambda self, master: "the same"),
+            (Autograder, "stamp", lambda self, master: repr(master.points)),
             (Autograder, "students_python", True),
             (Autograder, "lacking", lambda *arguments: []),
         ]:

@@ -5,7 +5,7 @@ from unittest import mock
 import pytest
 
 from rocteach.grading import formgrader, manual
-from rocteach.handins import history, roster
+from rocteach.handins import history, joining
 from tests.term.simulation import play
 from tests.term.venues import VENUES
 
@@ -45,7 +45,7 @@ def every_decision(lesson, files, grade_id):
         (history, "_order", lambda files: max((file.last_run for file in files), default=0)),
         (manual, "decisions", every_decision),
         (formgrader, "_is_overtaken", lambda *arguments: False),
-        (roster.Roster, "look_alikes", lambda *arguments: []),
+        (joining, "look_alikes", lambda *arguments: []),
     ],
     ids=["last download wins", "decisions go by text", "old gradebook wins", "no questions"],
 )

@@ -25,11 +25,18 @@ class Work:
     lesson: str
     sender: object
     team: tuple
-    points: int
+    points: int | None  # None for a file that does not open.
     text: str
     late: bool
     data: bytes = field(repr=False)
     token: str = ""  # In its code. Only a file that is sent again has another's.
+
+    def __repr__(self):
+        late = ", late" if self.late else ""
+        return f"{self.sender} sends {self.token} for {self.team}: {self.points}, {self.text}{late}"
+
+    def names(self, person):
+        return self.points is not None and f"'{person.number}'".encode() in self.data
 
     def is_same_as(self, other):
         parts = ("lesson", "team", "points", "text")
@@ -42,6 +49,9 @@ class Decision:
     work: Work
     points: int
     ticks: tuple
+    out_of: int
+    # Typed in an older gradebook that no run had seen yet, so it may be about an earlier file.
+    in_old_gradebook: bool = False
 
     @property
     def comment(self):
@@ -51,11 +61,13 @@ class Decision:
 @dataclass
 class Truth:
     penalised: bool
+    lists_numbers: bool  # If the sheets do not, only a student's own notebooks show their number.
     settled: bool = False
     works: list = field(default_factory=list)  # All that were ever uploaded.
     given: set = field(default_factory=set)  # Those that were in a download given to the course.
     decisions: list = field(default_factory=list)  # Those that the course has been told of.
     made: dict = field(default_factory=dict)  # All decisions, by number.
+    out_of: dict = field(default_factory=dict)  # What each lesson's written answer is worth now.
 
     def latest(self, person, lesson):
         """What a person last sent, of all that the course has been given."""
@@ -65,7 +77,11 @@ class Truth:
     def is_untraceable(self, person, lesson):
         """Whether only a typing error says that a person has left their team for another."""
         work = self.latest(person, lesson)
-        if not work or work.sender is person or person.number.encode() in work.data:
+        if not work or work.sender is person:
+            return False
+        own = [one for one in self.given if one.team == (person,) and one.lesson != lesson]
+        is_known = self.lists_numbers or (own and all(one.names(person) for one in own))
+        if is_known and work.names(person):
             return False
         return any(
             person in old.team and old.team != work.team
@@ -83,16 +99,16 @@ class Truth:
             if (d.work.lesson, d.work.text) == (work.lesson, work.text)
             and set(work.team) <= set(d.work.team)
         ]
-        return [*on_the_file[-1:], *on_the_answer[-1:]]
+        return [*_last(on_the_file), *_last(on_the_answer)]
 
     def score(self, work, by_hand):
         earned = work.points + by_hand
         return earned * (1 - PENALTY / 100) if work.late and self.penalised else earned
 
-    def scores(self, person, lesson):
-        """The final marks that would be true. None stands for no work."""
-        work = self.latest(person, lesson)
-        return [self.score(work, d.points) for d in self.decided(work)] if work else [None]
+    def shares(self, person, lesson):
+        """The shares of a lesson's points that would be true. Without work, that is 0."""
+        work, most = self.latest(person, lesson), POINTS + self.out_of[lesson]
+        return [self.score(work, d.points) / most for d in self.decided(work)] if work else [0]
 
     def check_row(self, person, lesson, row, page):
         """A row of the marks file is true or visibly held, and so is the page that goes with it."""
@@ -100,18 +116,20 @@ class Truth:
         self.check_page(person, page or "")
         if row["status"] != "graded" or (self.is_untraceable(person, lesson) and not self.settled):
             return
-        require(work, "a mark without work", person, row)
+        require(work and work.points is not None, "a mark without work", person, row)
         copies = [one.token for one in self.given if one.is_same_as(work) and one.token in page]
         require(copies, "the wrong hand-in counts", person, row, work)
         work = replace(work, token=copies[0])
         if row["pending"] == "1":
             own = [d for d in self.decisions if d.work.token == work.token]
-            require(not own or "older copy" in row["notes"], "a decision is lost", person, row)
+            require(all(d.in_old_gradebook for d in own), "a decision is lost", person, row)
             require(float(row["score"]) == self.score(work, 0), "a wrong mark", person, row, work)
             require("comment-" not in page, "a comment outlives its answer", person, row)
             return
         standing = [d for d in self.decided(work) if d.points == float(row["written_answer"])]
         require(standing, "a wrong mark by hand", person, row, self.decided(work))
+        standing = [decision for decision in standing if decision.out_of == self.out_of[lesson]]
+        require(standing, "a mark out of other points", person, row)
         score = self.score(work, standing[0].points)
         require(float(row["score"]) == score, "a wrong mark", person, row, work)
         standing = [decision for decision in standing if decision.comment in page]
@@ -135,13 +153,18 @@ class Truth:
         """The totals that would be true, with a missing lesson as 0."""
         sums = [0]
         for lesson in lessons:
-            sums = [
-                so_far + (score or 0) for so_far in sums for score in self.scores(person, lesson)
-            ]
-        return [round(100 * total / (2 * POINTS * len(lessons)), 2) for total in sums]
+            sums = [so_far + share for so_far in sums for share in self.shares(person, lesson)]
+        return [round(100 * total / len(lessons), 2) for total in sums]
 
     def _ticks_add_up(self, shown, decision):
         earlier = (self.made[int(text.split("-")[1])] for text in shown)
         return all(
             one.points == decision.points and one.number < decision.number for one in earlier
         )
+
+
+def _last(decisions):
+    """The last one. If that was typed in an older gradebook, also the one before it."""
+    if decisions and decisions[-1].in_old_gradebook:
+        return [*_last(decisions[:-1]), decisions[-1]]
+    return decisions[-1:]

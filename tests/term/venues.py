@@ -1,7 +1,7 @@
 """Where a class hands in: each platform's model, and a Drive folder, behind the same few moves."""
 
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tests.platforms import blackboard_model, brightspace_model, canvas_model, moodle_model
 from tests.platforms.made_up import as_csv, clock, dated, unpacked, unzipped, zipped
@@ -16,6 +16,7 @@ class Person:
     number: str
     account: int
     email: str
+    former_names: list = field(default_factory=list)
 
     @property
     def name(self):
@@ -41,6 +42,7 @@ class Venue:
     lists_numbers = True
     tells_lateness = False
     takes_uploads = True
+    keeps_order = True
 
     def __init__(self, people, chance):
         self.people, self.chance, self.assignments = people, chance, {}
@@ -52,6 +54,9 @@ class Venue:
         pass
 
     def regroup(self, lesson, teams):
+        pass
+
+    def reveal(self, lesson):
         pass
 
     def save(self, entries, folder, number):
@@ -154,6 +159,20 @@ class MoodleGroups(Moodle):
     lists_numbers = in_groups = True
 
 
+class MoodleBlind(Moodle):
+    """The first lesson is marked blind, until its identities are revealed."""
+
+    def open(self, lesson, teams):
+        super().open(lesson, teams)
+        self.assignments[lesson].blind = lesson == "stage1"
+
+    def reveal(self, lesson):
+        self.assignments[lesson].blind = False
+
+    def participant(self, lesson, number):
+        return next(p for p, own in self.assignments[lesson]._numbers.items() if str(own) == number)
+
+
 class MoodleWithList(Moodle):
     """Moodle's zip, with a plain class list in place of the worksheet."""
 
@@ -196,9 +215,21 @@ class DriveZip(Venue):
 class DriveFolder(DriveZip):
     """The folder itself, which has no order, and so is always given as it is now."""
 
+    keeps_order = False
+
     def save(self, entries, folder, number):
         shutil.rmtree(folder / "Drive", ignore_errors=True)
         return unpacked(folder / "Drive", unzipped(zipped(*entries)))
+
+
+class FolderEach(DriveZip):
+    """A zip with a folder for each student, named by id."""
+
+    names_senders = True
+
+    def submit(self, lesson, person, data, late):
+        name = f"Hand-ins/{person.number}/{lesson}.ipynb"
+        self.assignments[lesson][name] = dated(name, next(self.clock)), data
 
 
 VENUES = [
@@ -210,4 +241,6 @@ VENUES = [
     Brightspace,
     DriveZip,
     DriveFolder,
+    MoodleBlind,
+    FolderEach,
 ]

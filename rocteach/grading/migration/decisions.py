@@ -3,13 +3,16 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from rocteach.course.files import collected_code
 from rocteach.course.folder import Course
 from rocteach.course.grades import ManualGrade, Tick
 from rocteach.course.master import Master
 from rocteach.course.names import digest, unpadded
-from rocteach.course.record import Enrolment, Lesson, Store
+from rocteach.course.record import Lesson, Store
+from rocteach.course.students import Enrolment
 from rocteach.grading import manual
-from rocteach.grading.collected import collected_code
+from rocteach.grading.collected import add_collected
+from rocteach.grading.formgrader import older_record
 from rocteach.grading.gradebook import Gradebook, Snapshot, commented_cells, open_lesson
 from rocteach.grading.migration.format2 import Decision, Entry, OldLesson, Shown
 from rocteach.handins.downloads import Submissions
@@ -25,7 +28,8 @@ def move_decisions(
     for enrolment, entry in entries.items():
         if shown := entry.shown:
             enrolment.history.append(_code(shown))
-            enrolment.collected = "" if shown.code else shown.content
+            if not shown.code:
+                add_collected(store.record, lesson, enrolment, shown.content)
         master = course.masters.get(shown.assignment if shown else "", edition)
         for decision in entry.decisions:
             grade = _about(decision, entry, master, submissions)
@@ -46,6 +50,8 @@ def move_decisions(
 
     if edition:
         with open_lesson(course, edition.assignment) as gradebook:
+            if gradebook.written:  # Only a run after the migration sets that.
+                raise older_record(store)
             gradebook.load()
             for entry in entries.values():
                 if entry.shown and entry.shown.assignment in course.masters:

@@ -9,7 +9,8 @@ from nbgrader.api import MissingEntry
 from rocteach.course.files import Kind, Sender
 from rocteach.course.folder import Course
 from rocteach.course.notes import note
-from rocteach.course.record import Acceptance, Store
+from rocteach.course.record import Store
+from rocteach.course.students import Acceptance
 from rocteach.errors import UserError
 from rocteach.grading.migration.format2 import (
     Decision,
@@ -54,7 +55,6 @@ def _lesson(course: Course, path: Path) -> OldLesson:
         if not (student["edition"] and (file := by_code.get(student["code"]))):
             continue
         entry.shown = Shown(entry.key, student["edition"], file.content, {}, {}, file.code)
-        entry.shown.team = student["team"]
         entry.decisions = _agreed(student["shared"] or {})
         # Format 1 kept these doubts only as sentences, and forgot the code that had been marked.
         for doubt in student["doubts"]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from rocteach.course.files import File
 from rocteach.course.folder import Course
 from rocteach.course.grades import Tick
-from rocteach.course.record import Acceptance
+from rocteach.course.students import Acceptance
 from rocteach.course.text import decode
 
 
@@ -40,7 +40,6 @@ class Shown:
     answers: dict[str, str]
     points: dict[str, float]
     code: str = ""
-    team: str = ""
 
 
 @dataclass(eq=False)

@@ -8,14 +8,15 @@ from rocteach.course.files import File, Kind, Sender
 from rocteach.course.folder import Course
 from rocteach.course.notes import note
 from rocteach.course.people import Identity, Join
-from rocteach.course.record import Acceptance, Enrolment, Lesson, Ruling, Store
+from rocteach.course.record import Lesson, Ruling, Store
+from rocteach.course.students import Acceptance, Enrolment
 from rocteach.errors import UserError
 from rocteach.grading.lesson import classes_of_term
 from rocteach.grading.migration.decisions import move_decisions
 from rocteach.grading.migration.format2 import Entry, OldLesson, OldRecord, marks_file
+from rocteach.handins.classes import Class
 from rocteach.handins.evidence import Evidence
 from rocteach.handins.rulings import identity_named
-from rocteach.handins.term import Class
 from rocteach.platforms import PLATFORMS
 
 
@@ -35,7 +36,7 @@ def upgrade(old: OldRecord, course: Course, store: Store) -> None:
         for file in sorted(old.lessons[name].files, key=lambda file: file.given_in_run):
             if file.given_in_run:
                 people = tuple(_identity_named(text, class_) for text in file.given_to)
-                class_.evidence.lesson.rulings[file.code] = Ruling(people, file.given_in_run)
+                class_.evidence.rulings[file.code] = Ruling(people, file.given_in_run)
     for lesson in store.record.lessons.values():
         lesson.enrolments = [enrolment for enrolment in lesson.enrolments if enrolment in entries]
     for enrolment, values in as_stored.items():
@@ -98,11 +99,11 @@ def _check_joins(classes: dict[str, Class], entries: dict[Enrolment, Entry], sto
     """Keep together what the old rules joined, and raise a review where the rows disagree."""
     joined = defaultdict(list)
     for name, class_ in classes.items():
-        for student, enrolment in class_.enrolments.items():
-            if enrolment in entries and entries[enrolment].person:
-                joined[entries[enrolment].person].append((name, student, enrolment))
+        for student in class_.students:
+            if (entry := entries.get(student.enrolment)) and entry.person:
+                joined[entry.person].append((name, student))
     for rows in joined.values():
-        people = list(dict.fromkeys(student.person for _, student, _ in rows))
+        people = list(dict.fromkeys(student.person for _, student in rows))
         disagree = any(
             one.is_known_apart_from(other) or not one.may_be_called(other.names)
             for one, other in combinations(people, 2)
@@ -112,10 +113,10 @@ def _check_joins(classes: dict[str, Class], entries: dict[Enrolment, Entry], sto
                 labels = people[0].label, other.label
                 store.record.joins.append(Join(labels, (people[0].identity, other.identity), True))
             continue
-        for _, student, enrolment in rows:
+        for _, student in rows:
             others = [
                 f"{other.name or other.label} in {name}"
-                for name, other, _ in rows
+                for name, other in rows
                 if other.person is not student.person
             ]
-            enrolment.doubts.append(note("joined_wrongly", others=others))
+            student.enrolment.doubts.append(note("joined_wrongly", others=others))

@@ -24,10 +24,10 @@ def hand_ins(results: ClassResults) -> list[HandIn]:
     """One for each piece of work that has a score."""
     labels = defaultdict(list)
     for result in results.results:
-        labels[result.student.team].append(result.student.label)
+        labels[result.student.file_code].append(result.student.label)
     return [
         HandIn(
-            " + ".join(labels[work.student.team]),
+            " + ".join(labels[work.student.file_code]),
             work.master,
             work.submission,
             frozenset(map(fold, work.submission.ids if work.master.in_teams else ())),

@@ -16,7 +16,10 @@ SENTENCES: dict[str, str] = {
     "blank": "the notebook is blank, as released: it may be the wrong file",
     "replaces": "it replaces an earlier hand-in",
     "replaced": "another hand-in has replaced it",
-    "vanished": "a later download lacks {file}, and has a file of that name with another id",
+    "resent": (
+        "another download lacks {file}, and has one of that name or content, [{code}], which does "
+        "not open or is under another id"
+    ),
     "came_back": (
         "{file} was replaced by {graded}, and has now come again: the download may be an old one, "
         "or the student may have gone back to it"
@@ -26,6 +29,7 @@ SENTENCES: dict[str, str] = {
         "another team"
     ),
     "given_file_gone": "the file that the instructor chose has been replaced, and this one is left",
+    "given_replaced": "{file} was given to this student, and its sender has since replaced it",
     "given_zero": "given 0 by the instructor",
     "earlier_download": "from an earlier download",
     "different_work": "there are different hand-ins for {student}: {files}",
@@ -35,13 +39,13 @@ SENTENCES: dict[str, str] = {
     # Who is who
     "ambiguous_id": "the id {id} fits each of {fits}",
     "names_differ": "the sheet says {sheet}, the download {download}",
-    "no_id": "no id is typed in {file}, and the download does not say who sent it",
+    "no_id": "no id can be read in {file}, and the download does not say who sent it",
     "typed_id": "the id typed in the notebook is {id}",
     "anothers_id": "{senders} sent {file}, but the id typed in it, {id}, is that of {owners}",
     "nobodys_id": "{senders} sent {file}, but the id typed in it, {id}, is not on the class list",
     "namesake": (
         "the download says only that {name} sent {file}. The id typed in it, {ids}, points to this "
-        "student, but the name also fits {others}, from whom nothing has come"
+        "student, but the name also fits {others}, who may have sent it"
     ),
     "moved": "{file} counted for {before} in an earlier run, and the sheet now says otherwise",
     "joined_wrongly": (
@@ -51,8 +55,9 @@ SENTENCES: dict[str, str] = {
     "unlisted": "{student} is not on the class list",
     "known_as": "known as {key} in formgrader and feedback/",
     "late": "late",
-    "lateness_disputed": "one sheet calls {file} late, and another does not",
+    "lateness_disputed": "one sheet or download calls {file} late, and another does not",
     "newer_than_sheet": "{file} came after the sheet was made, so it may be late: give a new sheet",
+    "came_another_way": "{file} did not come through the platform, so nothing shows when it came",
     "status_unread": 'the status "{status}" does not say whether the work was late',
     "excused": "excused from the late penalty",
     "draft": "the platform shows this as a draft, not submitted",
@@ -67,11 +72,12 @@ SENTENCES: dict[str, str] = {
     "partner_unlisted": "the team in {file} names {ids}, not on the class list",
     "outsider": "{senders} sent {file}, whose team is {team}",
     "not_the_group": "the team in {file} is not the group, {group}",
+    "default_group": "{file} came from those who are in no group, and does not name all of them",
     "many_senders": "a team of {size} was handed in by {senders}",
     "two_teams": "{student} is claimed by {count} teams: {files}",
     "partner_elsewhere": "{file} names {partner}, to whom the instructor has given other work",
     "may_be_named": "{file} is another team's, and has an id that may be one of this team's",
-    "partner_untold": (
+    "partner_unknown": (
         "{known} sent {file} with the ids {ids}, but the sheet has no student numbers, only "
         "names or e-mail addresses, and earlier hand-ins do not show whose they are. Give a "
         "sheet with the ID number column, or name both partners: --give {code}=EMAIL,EMAIL"
@@ -85,18 +91,22 @@ SENTENCES: dict[str, str] = {
     "partners_comments": "{cell}: the partners had different comments, and now have both",
     # Marks given by hand
     "kept_by_hand": "{cell}: the mark given by hand was kept",
-    "mark_again": "{cell}: the answer changed after it was given {score} by hand; mark it again",
-    "overruled_before": "{cell} was given {score} by hand in a hand-in of another team",
+    "mark_again": "{cell} was given {score} by hand for another answer or team; mark it again",
+    "overruled_before": "{cell} was given {score} by hand in another hand-in",
     "older_gradebook": (
         "{cell}: gradebook.db is an older copy, in which formgrader has {mark}; the decision or "
         "the hand-in has changed since, and the later one stands"
+    ),
+    "record_lost": (
+        "the gradebook had another late penalty or other marks by hand, and the .rocteach folder "
+        "that decided them is lost"
     ),
     "code_changed": "{cell}: the code changed after it was marked by hand",
     "points_changed": (
         "{cell} was given {score} of {out_of} by hand, but is now worth {points}; "
         "mark it again, or accept {counted} of {points}"
     ),
-    "over_maximum": "{cell} was given {score} by hand, but is worth {points}, which is what counts",
+    "over_maximum": "{cell} was given {score} by hand, and only from 0 to {points} can count",
     # The run
     "failed": "grading failed, and is tried again on the next run: {reason}",
     "not_regraded": (
@@ -107,7 +117,7 @@ SENTENCES: dict[str, str] = {
         "The editions give different points for {cells}: in all, {totals}. "
         "Change each edition's master in the same way."
     ),
-    "lateness_untold": (
+    "lateness_unknown": (
         "Neither this download nor this sheet says who was late, so the late penalty has taken "
         "nothing off."
     ),

@@ -1,0 +1,204 @@
+"""Everyday slips about marks, ticks and comments that are given by hand."""
+
+import os
+
+import pytest
+from typer.testing import CliRunner
+
+from rocteach.cli import app
+from tests.classroom import MOODLE, outcomes
+from tests.reports.pages import Marker
+from tests.term.made_up import (
+    ANA,
+    EXERCISE,
+    FRIDAY,
+    JOAO,
+    LIST,
+    MONDAY,
+    SUNDAY,
+    autograde,
+    code_of,
+    ticked,
+    ticks,
+    work,
+    zip_of,
+)
+
+
+def test_a_comment_on_a_file_that_was_given_to_nobody_reaches_nobody(room):
+    room.grade("stage1", zip_of(room, "a.zip", {"anas": work("0072")}), LIST)
+    room.mark_by_hand("0072", "stage1", 1, "For Ana.")
+    room.grade("stage1", give=[f"{room.code('stage1', 'a.zip/anas')}="])
+    marks = room.grade("stage1", zip_of(room, "b.zip", {"brunos": work("0072", points=3)}, FRIDAY))
+    assert marks["0072"]["pending"] == "1" and "For Ana." not in room.feedback("0072", "stage1")
+
+
+def test_the_same_answer_keeps_each_students_own_ticks(two):
+    marker = Marker(two)
+    files = marker.download(ticks=ticks(1, 2), ana=2), marker.download(ticks=ticks(2, 4), ben=2)
+    two.grade("stage1", marks=files)
+    assert (ticked(two, "ana"), ticked(two, "ben")) == ([1, 2], [2, 4])
+
+
+@pytest.mark.parametrize("text", ["An answer.", "A new answer."])
+def test_a_comment_on_a_pair_never_reaches_their_new_partners(room, text):
+    def lab(*teams, text="An answer."):
+        files = {f"{a}/x": work(a, b, text=text, lesson="lab") for a, b in teams}
+        return room.grade("lab", room.hand_in(files))
+
+    lab(("a", "b"), ("d", "c"))
+    marker = Marker(room, "lab")
+    room.mark_by_hand("b", "lab", 4, "Private.")
+    lab(("a", "c"), ("d", "b"), text=text)
+    marks = room.grade("lab", accept=list("abcd"), marks=[marker.download("Secret.", a=4)])
+    assert {row["pending"] for row in marks.values()} == {"1"}
+    pages = "".join(room.feedback(name, "lab") for name in "abcd")
+    assert "Private." not in pages and "Secret." not in pages
+
+
+@pytest.mark.parametrize("told", [("file", "decided"), ()], ids=["format 2", "format 1"])
+def test_an_older_marks_file_brings_back_no_ticks(two, told):
+    marker = Marker(two)
+    marker.told = told
+    first, second = (marker.download(ticks=ticks(*given), ana=2) for given in [(1, 2), (3, 4)])
+    two.grade("stage1", marks=[second])
+    two.grade("stage1", marks=[first])
+    assert ticked(two, "ana") == [3, 4] and "a later download than" in two.said
+
+
+def test_a_file_that_is_in_already_says_so_and_names_a_newer_one(two):
+    marker = Marker(two)
+    first = marker.download(ana=1).rename(two.folder / "stage1-marks.json")
+    two.grade("stage1", marks=[first])
+    assert "Marks taken from the marking page: 1" in two.said and "->" not in two.said
+    second = marker.download(ana=3).rename(two.folder / "stage1-marks (1).json")
+    os.utime(first, (0, 0))
+    two.grade("stage1", marks=[first])
+    assert "nothing new in stage1-marks.json" in two.said and second.name in two.said
+
+
+def test_the_shell_may_expand_a_pattern_of_marks_files(two):
+    files = [str(Marker(two, name=name).download(**{name: 3})) for name in ("ana", "ben")]
+    done = CliRunner().invoke(
+        app, ["grade", "stage1", "--course", str(two.root), "--marks", *files]
+    )
+    assert done.exit_code == 0
+    assert outcomes(two.marks("stage1")) == {"ana": "graded 7", "ben": "graded 7"}
+
+
+def test_totals_that_no_longer_hold_are_set_aside(two):
+    two.totals()
+    two.grade("stage1")
+    assert two.output("totals.csv").exists()
+    two.mark_by_hand("ana", "stage1", 1)
+    two.grade("stage1")
+    assert not two.output("totals.csv").exists() and "rocteach totals" in two.said
+    two.totals()
+    assert not two.output("totals-outdated.csv").exists()
+
+
+def test_a_pairs_changed_marks_are_listed_by_name_and_excel_can_read_the_names(room):
+    room.grade("lab", room.hand_in({JOAO: work("0071", "0072", lesson="lab")}), MOODLE)
+    room.mark_by_hand("0072", "lab", 2)
+    room.grade("lab")
+    assert "João Lima (0072): 4 -> 6" in room.said
+    assert room.output("lab.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+
+
+def type_in(room, student, **boxes):
+    """Set some of formgrader's boxes for the written answer, and leave the others."""
+    with room.gradebook() as gradebook:
+        where = ("written_answer", "stage1", "stage1", student)
+        for name, value in boxes.items():
+            find = gradebook.find_comment if name == "manual_comment" else gradebook.find_grade
+            setattr(find(*where), name, value)
+        gradebook.db.commit()
+
+
+@pytest.mark.parametrize("instructor_first", [True, False])
+def test_a_second_download_keeps_the_instructors_comment(two, instructor_first):
+    assistant = Marker(two)
+    if not instructor_first:
+        two.grade("stage1", marks=[assistant.download(ana=3)])
+    type_in(two, "ana", manual_comment="Come and see me.")
+    for _ in range(2):
+        assert two.grade("stage1", marks=[assistant.download(ana=3)])["ana"]["score"] == "7"
+        assert "Come and see me." in two.feedback("ana", "stage1")
+
+
+@pytest.mark.parametrize("shown", [None, 1])
+def test_a_second_download_keeps_the_instructors_mark(two, shown):
+    two.mark_by_hand("ana", "stage1", shown)
+    assistant = Marker(two)
+    two.mark_by_hand("ana", "stage1", 3)
+    for mark in (None, None, 2):
+        marks = two.grade("stage1", marks=[assistant.download("Unsure.", ana=mark)])
+        assert marks["ana"]["written_answer"] == "3" and ("refused" in two.said) == bool(mark)
+
+
+def test_a_second_download_brings_back_nothing_that_the_instructor_removed(two):
+    assistant = Marker(two)
+    two.grade("stage1", marks=[assistant.download("Copied?", ana=3, ben=3)])
+    type_in(two, "ana", manual_score=None)
+    type_in(two, "ben", manual_comment=None)
+    marks = two.grade("stage1", marks=[assistant.download("Copied?", ana=3, ben=3)])
+    assert marks["ana"]["pending"] == "1" and "Copied?" not in two.feedback("ben", "stage1")
+
+
+def test_only_a_new_mark_settles_a_change_of_points(two):
+    two.mark_by_hand("ana", "stage1", 4)
+    two.grade("stage1")
+    two.set_points("stage1", "written_answer", 8)
+    marker = Marker(two)
+    type_in(two, "ana", extra_credit=1)
+    marks = two.grade("stage1", marks=[marker.download("Good.", ana=None)])
+    assert outcomes(marks)["ana"] == "review 9"
+    marks = two.grade("stage1", marks=[Marker(two, name="second").download("Good.", ana=4)])
+    assert outcomes(marks)["ana"] == "graded 9"
+
+
+def test_extra_credit_alone_leaves_an_answer_pending_and_a_mark_below_0_is_a_review(two):
+    type_in(two, "ana", extra_credit=1)
+    assert two.grade("stage1")["ana"]["pending"] == "1"
+    type_in(two, "ben", manual_score=-1)
+    assert outcomes(two.grade("stage1"))["ben"] == "review 4"
+
+
+def test_an_overruling_given_under_a_mistyped_id_is_not_lost_with_the_correction(room):
+    room.grade("stage1", zip_of(room, "d.zip", {ANA: work("0072", points=1)}), MOODLE)
+    room.mark_by_hand("Ana Silva_101", "stage1", 4, cell=EXERCISE)
+    marks = room.grade("stage1", zip_of(room, "d.zip", {ANA: work("0071", points=1)}, FRIDAY))
+    assert outcomes(marks)["Ana Silva_101"] == "review 1" and "given 4 by hand" in room.said
+
+
+def test_setting_a_file_aside_brings_back_no_mark_that_it_had_overridden(room):
+    for points, day, mark in [(1, MONDAY, 3), (2, FRIDAY, 0), (3, SUNDAY, None)]:
+        room.grade("stage1", zip_of(room, "d.zip", {"ana/x": work(points=points)}, day))
+        if mark is not None:
+            room.mark_by_hand("ana", "stage1", mark)
+            marked = code_of(room, "ana/x")
+    assert room.grade("stage1", give=[f"{marked}="])["ana"]["pending"] == "1"
+
+
+def test_work_that_nbgrader_autograde_has_graded_is_the_latest_hand_in(room):
+    room.grade("stage1", room.hand_in({"0071/x": work(points=1)}), LIST)
+    for key in ("0071", "0072"):
+        autograde(room, key, work(key))
+        room.mark_by_hand(key, "stage1", 4)
+    assert [row["total"] for row in room.totals()] == ["100", "100", "0", "0"]
+    assert room.course.path("submitted", "0071", "stage1").read_bytes() == work("0071")
+
+
+def test_a_lesson_that_only_nbgrader_has_graded_is_in_the_totals(room):
+    room.grade("stage1", room.hand_in({ANA: work()}))
+    autograde(room, "Ana Silva_101", work(points=0, lesson="stage2"), "stage2")
+    for lesson in ("stage1", "stage2"):
+        room.mark_by_hand("Ana Silva_101", lesson, 4)
+    assert [row["total"] for row in room.totals()] == ["75"]
+
+
+def test_a_mark_given_after_nbgrader_autograde_follows_that_file_into_a_download(room):
+    autograde(room, "0072", data := work("0072", points=1))
+    room.mark_by_hand("0072", "stage1", 4, cell=EXERCISE)
+    room.grade("stage1", room.hand_in({JOAO: data}), MOODLE, late_penalty=25)
+    assert [(result.status, result.score) for result in room.results.works] == [("graded", 3)]
