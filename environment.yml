@@ -8,6 +8,7 @@ dependencies:
   - alembic>=1.7
   - babel>=2.14
   - beautifulsoup4>=4.12
+  - filelock>=3.12
   - ipykernel>=6.17
   - ipython>=8.10
   - ipywidgets>=7.7.1

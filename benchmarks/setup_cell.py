@@ -1,6 +1,6 @@
 """Time each released notebook's setup cell, beside the imports that any lesson needs.
 
-python benchmarks/setup_cell.py [--python PYTHON_WITH_COLABS_VERSIONS] [--repeats 5]
+python benchmarks/setup_cell.py [--python PYTHON_WITH_COLABS_VERSIONS] [--repeats 5] [--only lab]
 """
 
 import argparse
@@ -43,11 +43,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--python", type=os.path.abspath, default=sys.executable)
     parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--only", nargs="+", default=material.assignments(), metavar="NOTEBOOK")
     asked = parser.parse_args()
     print(
         f"{'notebook':10} {'cell':>8} {'imports':>9} {'set-up':>9} {'again':>9}  set-up / imports"
     )
-    for assignment in material.assignments():
+    for assignment in asked.only:
         path = material.notebook_path(material.ROOT, "release", assignment)
         cells = nbformat.read(path, as_version=4).cells
         (cell,) = (c.source for c in cells if c.metadata.get("rocedu", {}).get("role") == "setup")

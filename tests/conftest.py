@@ -11,6 +11,9 @@ settings.load_profile("seeded")
 # Or grading would install the students' environment on the machine.
 os.environ.setdefault("ROCTEACH_PYTHON", os.environ.get("ROCEDU_COLAB_PYTHON", sys.executable))
 os.environ["UV_PYTHON_DOWNLOADS"] = "never"
+# Every core has a worker already, and a numerical library's idle threads would spin on it.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def pytest_addoption(parser):

@@ -1,9 +1,10 @@
 """How nbgrader makes releases and solutions in this course."""
 
-import os
-import sysconfig
 from copy import deepcopy
 
+from alembic.script import ScriptDirectory
+from nbgrader import api
+from nbgrader.dbutil import ALEMBIC_DIR
 from traitlets.config import Config
 
 _OURS = "rocteach.building."
@@ -50,8 +51,9 @@ def configure_release(c: Config) -> None:
     c.CourseDirectory.solution_directory = "solutions"
     c.GenerateAssignment.preprocessors = RELEASE_STEPS
     c.GenerateSolution.preprocessors = SOLUTION_STEPS
+    run_alembic_in_process()
 
-    # nbgrader looks for `alembic` on PATH, where it is not if the environment was not activated.
-    scripts = sysconfig.get_path("scripts")
-    if scripts not in os.get_exec_path():
-        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), scripts])
+
+def run_alembic_in_process() -> None:
+    """To make a gradebook, nbgrader runs `alembic` from PATH, which only activation puts there."""
+    api.get_alembic_version = lambda: ScriptDirectory(ALEMBIC_DIR).get_current_head() or ""

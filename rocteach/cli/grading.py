@@ -148,7 +148,7 @@ def join(
 ) -> None:
     """Make two rows of the totals one person."""
     from rocteach.commands.term import join
-    from rocteach.reports.text import plain
+    from rocteach.reports.escaping import one_line
 
     with plain_errors():
-        typer.echo(f"{plain(join(course, one, other, undo, apart))} Run `rocteach totals`.")
+        typer.echo(f"{one_line(join(course, one, other, undo, apart))} Run `rocteach totals`.")

@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.console import Console
 
 from rocteach import platforms
-from rocteach.commands.outputs import Outputs, write_outputs
+from rocteach.commands.outputs import OutputOptions, write_outputs
 from rocteach.commands.progress import tracker
 from rocteach.course.folder import Course
 from rocteach.course.notes import note
@@ -16,7 +16,7 @@ from rocteach.course.record import Store
 from rocteach.course.students import Student
 from rocteach.errors import UserError
 from rocteach.grading.autograder import Autograder
-from rocteach.grading.lesson import LessonGrader, evidence_of_term
+from rocteach.grading.grader import LessonGrader, evidence_of_term
 from rocteach.grading.manual import Overruling
 from rocteach.grading.marks_file import MarksFile, read_marks_file
 from rocteach.grading.migration import open_store
@@ -79,7 +79,7 @@ def graded(
     options: Options,
     marks: Sequence[MarksFile] = (),
     overrulings: Sequence[Overruling] = (),
-    outputs: Outputs | None = None,
+    outputs: OutputOptions | None = None,
 ) -> Iterator[tuple[ClassResults, dict[str, Path]]]:
     """Take in what is new, grade, and write the outputs. Gives the results and the outputs' paths.
 
@@ -101,7 +101,9 @@ def graded(
     new_sheet = grader.lesson.sheet != last_sheet
     yield (
         results,
-        write_outputs(grader, class_.evidence.sheet, results, new_sheet, outputs or Outputs()),
+        write_outputs(
+            grader, class_.evidence.sheet, results, new_sheet, outputs or OutputOptions()
+        ),
     )
     store.save()
     store.discard_unused()

@@ -24,7 +24,7 @@ from rocteach.course.folder import Course
 from rocteach.errors import UserError
 from rocteach.grading.autograder import Autograder
 from rocteach.grading.collected import grade_collected, graded_content, restore_penalty
-from rocteach.grading.lesson import LessonGrader
+from rocteach.grading.grader import LessonGrader
 from rocteach.grading.migration import open_store
 from rocteach.grading.results import Result
 from rocteach.handins.submission import Unreadable, read_submission

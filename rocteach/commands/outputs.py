@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from rocteach import platforms
@@ -9,16 +10,16 @@ from rocteach.course import storage
 from rocteach.course.folder import Course
 from rocteach.course.notes import note
 from rocteach.course.record import Record, content_of
-from rocteach.course.students import Enrolment, Student
-from rocteach.grading.lesson import LessonGrader
-from rocteach.grading.results import Change, ClassResults, Status
+from rocteach.course.students import Enrolment
+from rocteach.grading.grader import LessonGrader
+from rocteach.grading.results import ChangedMark, ClassResults, Status
 from rocteach.reports.feedback import feedback_notebook, feedback_page
 from rocteach.reports.marks import write_marks
 from rocteach.reports.totals import set_totals_aside
 
 
 @dataclass(frozen=True)
-class Outputs:
+class OutputOptions:
     """How much a run writes. A command writes everything; the desk, which runs often, less."""
 
     # Without this, no mark counts as given for upload, and the old sheet and zip are removed.
@@ -36,7 +37,7 @@ def write_outputs(
     sheet: platforms.Sheet | None,
     results: ClassResults,
     new_sheet: bool,
-    outputs: Outputs,
+    outputs: OutputOptions,
 ) -> dict[str, Path]:
     """Write the sheet, the feedback and the marks, and return where they are."""
     lesson, for_upload = results.master.lesson, outputs.for_upload
@@ -116,7 +117,7 @@ def _compare_with_last_run(
         was_just_marked = result and result.student.file_code in results.marked_now
         if is_regrade and _rounded(enrolment.reported) != _rounded(score) and not was_just_marked:
             name = "" if results.blind else next(iter(enrolment.identity.names), "")
-            results.changes.append(Change(label, name, enrolment.reported, score))
+            results.changes.append(ChangedMark(label, name, enrolment.reported, score))
         if enrolment not in given and enrolment.uploaded is not None:
             results.take_back[label] = enrolment.uploaded
         # A student who is no longer in the class is told of once. The others, until it is mended.
@@ -130,8 +131,8 @@ def _rounded(score: float | None) -> float | None:
 
 
 def _write_feedback(
-    grader: LessonGrader, results: ClassResults, outputs: Outputs
-) -> list[tuple[Student, bytes, bytes]]:
+    grader: LessonGrader, results: ClassResults, outputs: OutputOptions
+) -> list[platforms.Feedback]:
     """Write the pages, and return those to upload. Work that may be another student's has none."""
     scored = [result for result in results.results if result.grades]
     # A platform gives a group one file, so partners with one mark must have the very same page.
@@ -154,5 +155,6 @@ def _write_feedback(
         storage.write(path, page)
         outputs.pages[path] = made_from
         if outputs.for_upload and result.status == Status.GRADED:
-            to_upload.append((result.student, page, feedback_notebook(result, results.blind, team)))
+            notebook = partial(feedback_notebook, result, results.blind, team)
+            to_upload.append(platforms.Feedback(result.student, page, notebook))
     return to_upload

@@ -1,23 +1,21 @@
 """The columns of a CSV file of labels and scores, however a spreadsheet program has saved it."""
 
 import csv
-import io
 import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
 
+from rocteach.course import spreadsheet
 from rocteach.course.text import decode
 from rocteach.errors import UserError
 
 MOST_BYTES = 500_000_000
-_ROWS_ABOVE_TITLES = 20
 _TRUTH = {"true": 1, "false": 0, "verdadeiro": 1, "falso": 0}  # As spreadsheets write them.
 # A number under each decimal mark. The other mark, or a space, may group its thousands.
 _NUMBER = {
@@ -61,8 +59,8 @@ class ScoresFile:
         """The column's texts. Those that differ only in letter case take the commonest spelling."""
         cells, spellings = self.columns[column], {}
         for text, _times in reversed(Counter(cells).most_common()):
-            spellings[_plain(text)] = text
-        same = {text: spellings[_plain(text)] for text in set(cells)}
+            spellings[_folded(text)] = text
+        same = {text: spellings[_folded(text)] for text in set(cells)}
         return [same[text] for text in cells]
 
     def labels(self, column: str, pos_label: str | None) -> tuple[list[bool], list[str] | None]:
@@ -101,13 +99,13 @@ def read(path: Path, wanted: Sequence[str]) -> ScoresFile:
     if path.stat().st_size > MOST_BYTES:
         raise UserError(f"{path} is over {MOST_BYTES // 10**6} MB. Use rocedu.report in Python.")
     data = path.read_bytes()
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if spreadsheet.is_workbook(data):
         raise UserError(f"{path} is a workbook or an archive. Save its sheet as CSV.")
     text = normalize("NFC", decode(data))
     separator, header, titles = _find_titles(text, wanted)
     places = {name: _place(name, titles, path) for name in wanted}
     found = ScoresFile(path, separator, [], {name: [] for name in wanted})
-    for number, row in islice(_rows(text, separator, path), header, None):
+    for number, row in islice(_rows(text, separator, path), header + 1, None):
         if not any(row) or row == titles:
             continue
         if any(row[len(titles) :]):
@@ -128,38 +126,33 @@ def read(path: Path, wanted: Sequence[str]) -> ScoresFile:
     return found
 
 
-def _rows(text: str, separator: str, path: Path | None = None) -> Iterator[tuple[int, list[str]]]:
-    lines = io.StringIO(text, newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+def _rows(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[str]]]:
     number = 0
     try:
-        for number, row in enumerate(reader, 1):
-            yield number, [cell.strip() for cell in row]
+        for number, row in enumerate(spreadsheet.split(text, separator), 1):
+            yield number, row
     except csv.Error as error:
         message = f"Row {number + 1} of {path} cannot be read ({error}). Check its quotes."
         raise UserError(message) from error
 
 
-def _find_titles(text: str, wanted: Sequence[str]) -> tuple[str, int, list[str]]:
-    """The separator, number and cells of the first row with most of the `wanted` titles."""
-    candidates: list[tuple[str, int, list[str]]] = []
-    for separator in ",;\t":
-        with suppress(UserError):
-            for number, row in islice(_rows(text[:1_000_000], separator), _ROWS_ABOVE_TITLES):
-                candidates.append((separator, number, row))
+def _find_titles(text: str, wanted: Sequence[str]) -> spreadsheet.Header:
+    """The first row with most of the `wanted` titles."""
 
-    def fit(candidate: tuple[str, int, list[str]]) -> tuple[int, int]:
-        titles = [_plain(cell) for cell in candidate[2] if cell]
+    def fit(header: spreadsheet.Header) -> tuple[int, int]:
+        titles = [_folded(cell) for cell in header.titles if cell]
         words = sum(not title[0].isdigit() for title in titles if title)
-        return sum(_plain(name) in titles for name in wanted), words
+        return sum(_folded(name) in titles for name in wanted), words
 
-    return max(candidates, key=fit, default=(",", 0, []))
+    return max(
+        spreadsheet.headers(text[:1_000_000]), key=fit, default=spreadsheet.Header(",", 0, [])
+    )
 
 
 def _place(name: str, titles: list[str], path: Path) -> int:
     """The column with that title: letter for letter, or else in another case."""
     places = [i for i, title in enumerate(titles) if title == name]
-    places = places or [i for i, title in enumerate(titles) if _plain(title) == _plain(name)]
+    places = places or [i for i, title in enumerate(titles) if _folded(title) == _folded(name)]
     if len(places) > 1:
         raise UserError(f"{path} has {len(places)} columns called {name!r}. Rename all but one.")
     if not places:
@@ -168,7 +161,7 @@ def _place(name: str, titles: list[str], path: Path) -> int:
     return places[0]
 
 
-def _plain(text: str) -> str:
+def _folded(text: str) -> str:
     return " ".join(normalize("NFKC", text).replace("_", " ").casefold().split())
 
 
@@ -177,7 +170,7 @@ def _label(text: str) -> float | str:
     for mark in ".,":
         if (value := _number(text, mark)) is not None:
             return value
-    return _TRUTH.get(_plain(text), _plain(text))
+    return _TRUTH.get(_folded(text), _folded(text))
 
 
 def _read_numbers(cells: list[str], mark: str) -> Iterator[float]:

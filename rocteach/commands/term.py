@@ -13,7 +13,7 @@ from rocteach.errors import UserError
 from rocteach.grading.autograder import Autograder
 from rocteach.grading.cache import Track, untracked
 from rocteach.grading.gradebook import written_lessons
-from rocteach.grading.lesson import LessonGrader, classes_of_term
+from rocteach.grading.grader import LessonGrader, classes_of_term
 from rocteach.grading.migration import open_store
 from rocteach.grading.results import ClassResults
 from rocteach.handins.downloads import Submissions

@@ -4,10 +4,10 @@ import csv
 import io
 import re
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 
 from rocteach.building.data import MOST_DATA
+from rocteach.course import spreadsheet
 from rocteach.course.text import decode
 from rocteach.errors import UserError
 
@@ -17,8 +17,6 @@ MOST_CATEGORIES = 50  # in one column of text
 MOST_FEATURES = 500  # where each category counts as one
 FEWEST_PER_CLASS = 50  # so that the test set, a quarter of the rows, has a dozen
 
-_SEPARATORS = ",;\t|"
-_ROWS_ABOVE_HEADER = 20
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?", "-"}
 _UNIT = re.compile(r"R\$|[$€£%\s]")
 # A number, by its decimal mark. The other mark may stand between thousands.
@@ -96,24 +94,21 @@ def _cell(row: list[str], place: int) -> str:
 
 def _rows(text: str, label: str) -> tuple[dict[int, list[str]], int, str]:
     """The rows that are not empty, by number; the number of the titles' row; the separator."""
-    top: list[tuple[dict[int, list[str]], int, str]] = []
-    for separator in _SEPARATORS:
-        lines = io.StringIO(text, newline="")
-        with suppress(csv.Error):
-            read = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-            cleaned = ([" ".join(cell.split()) for cell in row] for row in read)
-            rows = {n: row for n, row in enumerate(cleaned, 1) if any(row)}
-            top += [(rows, n, separator) for n in list(rows)[:_ROWS_ABOVE_HEADER]]
-    top.sort(key=lambda found: -sum(map(bool, found[0][found[1]])))  # The widest row first.
-    for rows, header, separator in top:
-        if label.casefold() in map(str.casefold, rows[header]):
-            return rows, header, separator
-    titles = ", ".join(top[0][0][top[0][1]]) if top else "none"
-    raise ValueError(f"it has no column {label!r}. Its titles seem to be: {titles:.300}.")
+    widest_first = sorted(spreadsheet.headers(text), key=lambda top: -sum(map(bool, top.titles)))
+    for separator, header, titles in widest_first:
+        if label.casefold() in (" ".join(title.split()).casefold() for title in titles):
+            try:
+                split = list(enumerate(spreadsheet.split(text, separator), 1))
+            except csv.Error as error:
+                raise ValueError(f"it cannot be read ({error}). Check its quotes.") from None
+            rows = {n: [" ".join(cell.split()) for cell in row] for n, row in split if any(row)}
+            return rows, header + 1, separator
+    found = ", ".join(widest_first[0].titles) if widest_first else "none"
+    raise ValueError(f"it has no column {label!r}. Its titles seem to be: {found:.300}.")
 
 
 def _labels(column: Column, label: str, positive: str) -> list[str]:
-    def plain(value: str) -> str:
+    def folded(value: str) -> str:
         return re.sub(r"[.,]0+$", "", value.casefold())
 
     for n, cell in column.items():
@@ -121,15 +116,15 @@ def _labels(column: Column, label: str, positive: str) -> list[str]:
             raise ValueError(
                 f"row {n} has no value under {label!r}. Fill it in, or remove the row."
             )
-    counts = Counter(map(plain, column.values()))
+    counts = Counter(map(folded, column.values()))
     found = ", ".join(f"{value!r} ({n:,})" for value, n in counts.most_common(6)) or "nothing"
-    if len(counts) != 2 or plain(positive) not in counts:
+    if len(counts) != 2 or folded(positive) not in counts:
         raise ValueError(
             f"the column {label!r} must hold {positive!r} and one other value. It holds: {found}."
         )
     if min(counts.values()) < FEWEST_PER_CLASS:
         raise ValueError(f"each class needs at least {FEWEST_PER_CLASS} rows. It has: {found}.")
-    return ["1" if plain(cell) == plain(positive) else "0" for cell in column.values()]
+    return ["1" if folded(cell) == folded(positive) else "0" for cell in column.values()]
 
 
 def _features(columns: dict[str, Column], separator: str) -> dict[str, list[str]]:

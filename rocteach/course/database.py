@@ -1,4 +1,4 @@
-"""Making nbgrader's gradebook, and keeping its list of an assignment's cells up to date.
+"""Keeping the list of an assignment's cells in nbgrader's gradebook up to date.
 
 nbgrader's `generate_assignment` does the same, with a commit for each cell.
 """
@@ -7,25 +7,10 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from nbgrader import api, utils
-from nbgrader.dbutil import ALEMBIC_DIR
-from sqlalchemy import URL, create_engine, inspect
 
 from rocteach.course.master import Master
 from rocteach.errors import UserError
-
-
-def open_gradebook(url: str | URL, course_id: str) -> api.Gradebook:
-    # Left to itself, nbgrader stamps a new database by running `alembic` from PATH.
-    engine = create_engine(url)
-    with engine.begin() as connection:
-        if not inspect(connection).get_table_names():
-            api.Base.metadata.create_all(connection)
-            MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
-    engine.dispose()
-    return api.Gradebook(url, course_id)  # type: ignore[arg-type]
 
 
 def register(gradebook: api.Gradebook, master: Master) -> api.Notebook:

@@ -10,7 +10,7 @@ from sqlalchemy import URL
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
-from rocteach.course.database import open_gradebook
+from rocteach.building.config import run_alembic_in_process
 from rocteach.course.master import Master, load_master
 from rocteach.errors import UserError
 
@@ -85,7 +85,8 @@ class Course:
         # nbgrader's own default is a string, in which % and ? in a folder's name would be misread.
         default = URL.create("sqlite", database=str(self.root / "gradebook.db"))
         url = self.config.CourseDirectory.get("db_url", default)
-        return open_gradebook(url, self.directory.course_id or "default_course")
+        run_alembic_in_process()
+        return Gradebook(url, self.directory.course_id or "default_course")
 
     def folder(self, step: str) -> Path:
         """The folder of one of nbgrader's steps: source, release, submitted and so on."""

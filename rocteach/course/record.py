@@ -30,7 +30,7 @@ class Ruling:
 
 
 @dataclass
-class Lesson:
+class LessonRecord:
     runs: int = 0
     files: list[File] = field(default_factory=list)  # Replaced ones too.
     sheet: str | None = None
@@ -57,7 +57,7 @@ class Lesson:
 @dataclass
 class Record:
     format: int = FORMAT
-    lessons: dict[str, Lesson] = field(default_factory=dict)  # In the order first graded.
+    lessons: dict[str, LessonRecord] = field(default_factory=dict)  # In the order first graded.
     joins: list[Join] = field(default_factory=list)
     clock: int = 0
 
@@ -80,8 +80,8 @@ class Store:
         self.path = self.folder / "record.json"
         self.record = record or read_record(root, Record) or Record()
 
-    def lesson(self, name: str) -> Lesson:
-        return self.record.lessons.setdefault(name, Lesson())
+    def lesson(self, name: str) -> LessonRecord:
+        return self.record.lessons.setdefault(name, LessonRecord())
 
     def save(self) -> None:
         storage.write(self.path, msgspec.json.encode(self.record))

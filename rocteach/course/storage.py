@@ -2,13 +2,13 @@
 
 import errno
 import os
-import sqlite3
 import stat
 import sys
-import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from rocteach.errors import SAFE, UserError
 
@@ -68,32 +68,23 @@ def _explaining(path: Path) -> Iterator[None]:
 
 @contextmanager
 def only_run(course: Path) -> Iterator[None]:
-    """Hold the course's lock. SQLite's works on every system, and ends with its process."""
+    """Hold the course's lock, which ends with its process."""
     path = course / ".rocteach" / "grade.lock"
+    lock = FileLock(path)
     with _explaining(path):
         path.parent.mkdir(exist_ok=True)
-    # SQLite is asked to wait only briefly, because Ctrl-C cannot interrupt it.
-    with closing(sqlite3.connect(path, timeout=0.2, isolation_level=None)) as lock:
-        started, has_told = time.monotonic(), False
-        while not _take(lock, path):
-            waited = time.monotonic() - started
-            if waited >= PATIENCE:
-                raise UserError(
-                    f"Another `rocteach` command is still running in {course}. "
-                    "Try again when it has finished."
-                )
-            if waited >= _SILENT_WAIT and not has_told:
-                print(f"Waiting for another run in {course} to finish.", file=sys.stderr)
-                has_told = True
-        yield
-
-
-def _take(lock: sqlite3.Connection, path: Path) -> bool:
-    """Whether the lock was free, and is now ours."""
+        with suppress(Timeout):
+            lock.acquire(min(_SILENT_WAIT, PATIENCE))
+        if not lock.is_locked:
+            print(f"Waiting for another run in {course} to finish.", file=sys.stderr)
+            with suppress(Timeout):
+                lock.acquire(PATIENCE)
+    if not lock.is_locked:
+        raise UserError(
+            f"Another `rocteach` command is still running in {course}. "
+            "Try again when it has finished."
+        )
     try:
-        lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise UserError(f"Cannot write {path}: {error}. {SAFE}") from error
-        return False
-    return True
+        yield
+    finally:
+        lock.release()

@@ -9,7 +9,7 @@ from rocteach.commands.demo import DEFAULT_DIRECTORY, demo
 from rocteach.commands.grade import Options
 from rocteach.course.creating import init
 from rocteach.course.offered import offered_lessons
-from rocteach.course.record import Lesson
+from rocteach.course.record import LessonRecord
 from rocteach.course.settings import ProjectData, load_settings, save_settings
 from rocteach.course.update import update
 from rocteach.desk import arrival, evidence
@@ -21,8 +21,8 @@ from rocteach.errors import UserError
 from rocteach.grading.manual import Overruling
 from rocteach.grading.marks_file import parse_marks
 from rocteach.grading.results import Status
+from rocteach.reports.escaping import points
 from rocteach.reports.marking import write_pages
-from rocteach.reports.text import points
 from rocteach.reports.wording import Wording, ruling
 from rocteach.running.consent import give_consent
 
@@ -159,7 +159,7 @@ def _take_back(desk: Desk, form: Form, field: str, default: object, outcome: str
     """Reset one field of a student's enrolment. `--reopen` would undo their other decisions too."""
     label = _label(desk, form)
 
-    def reset(lesson: Lesson) -> None:
+    def reset(lesson: LessonRecord) -> None:
         for enrolment in lesson.enrolments:
             if enrolment.label == label:
                 setattr(enrolment, field, default)
@@ -202,7 +202,7 @@ def give(desk: Desk, form: Form) -> Reply:
 
 @action
 def undo_give(desk: Desk, form: Form) -> Reply:
-    def take_back(lesson: Lesson) -> None:
+    def take_back(lesson: LessonRecord) -> None:
         lesson.rulings.pop(form["code"], None)
 
     standing, links = _decide(desk, form, Decision(take_back=take_back))

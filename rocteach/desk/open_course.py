@@ -11,17 +11,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rocteach.commands.grade import Options, graded, take_in
-from rocteach.commands.outputs import Outputs, feedback_zip
+from rocteach.commands.outputs import OutputOptions, feedback_zip
 from rocteach.commands.term import save_totals, term_totals
 from rocteach.course.folder import CONFIG, Course
 from rocteach.course.grades import Grade
 from rocteach.course.people import Join
-from rocteach.course.record import Lesson, Record, Store
+from rocteach.course.record import LessonRecord, Record, Store
 from rocteach.course.settings import SETTINGS
 from rocteach.desk.worker import Worker
 from rocteach.grading.autograder import Autograder
-from rocteach.grading.cache import Job
-from rocteach.grading.lesson import LessonGrader
+from rocteach.grading.cache import GradingJob
+from rocteach.grading.grader import LessonGrader
 from rocteach.grading.manual import Overruling
 from rocteach.grading.marks_file import MarksFile
 from rocteach.grading.migration import open_store
@@ -38,7 +38,7 @@ class Standing:
     """A lesson as its last run left it."""
 
     results: ClassResults
-    lesson: Lesson
+    lesson: LessonRecord
     places: dict[str, Path]  # Of the outputs, as `write_outputs` names them.
     rivals: dict[str, list[Grade]]  # The automatic grades of files in dispute, by their codes.
 
@@ -53,7 +53,7 @@ class Decision:
     overrulings: Sequence[Overruling] = ()
     # Given the lesson as it stands, this may refuse the decision by raising `UserError`.
     check: Callable[[Standing], None] | None = None
-    take_back: Callable[[Lesson], None] | None = None  # Removes an earlier decision.
+    take_back: Callable[[LessonRecord], None] | None = None  # Removes an earlier decision.
 
 
 class OpenCourse:
@@ -61,7 +61,7 @@ class OpenCourse:
         self._directory, self._worker = directory, worker
         self._standings: dict[str, Standing] = {}
         self._totals: dict[bool, Totals] = {}  # By whether a missing lesson counts as 0.
-        self._pages: dict[str, dict[Path, object]] = defaultdict(dict)  # See `Outputs.pages`.
+        self._pages: dict[str, dict[Path, object]] = defaultdict(dict)  # See `OutputOptions.pages`.
         self._edited: set[str] = set()  # Lessons whose files in marks/ may lack formgrader's edits.
         self._record: Stamp = []
         self._gradebook: Stamp = []
@@ -160,7 +160,7 @@ class OpenCourse:
 
     def _run(self, store: Store, lesson: str, decision: Decision, for_upload: bool) -> Standing:
         self._standings.pop(lesson, None)
-        outputs = Outputs(for_upload, self._pages[lesson])
+        outputs = OutputOptions(for_upload, self._pages[lesson])
         with Autograder(self.course) as autograder:
             grader = self._grader(store, lesson, autograder)
             if decision.take_back:
@@ -180,7 +180,7 @@ class OpenCourse:
 def _rivals(grader: LessonGrader, results: ClassResults) -> dict[str, list[Grade]]:
     """Grading has kept these, so nothing is run."""
     scored = {code for r in results.results if r.student.rivals for code in r.rival_scores}
-    jobs = {f.code: Job(f.content, f.assignment) for f in results.files if f.code in scored}
+    jobs = {f.code: GradingJob(f.content, f.assignment) for f in results.files if f.code in scored}
     autograded = grader.cache.grade(set(jobs.values()))
     return {code: autograded[job].grades for code, job in jobs.items()}
 

@@ -21,7 +21,7 @@ from rocteach.grading.marks_file import handle
 from rocteach.grading.results import ClassResults, Result, Status
 from rocteach.platforms.table import UnclearColumn
 from rocteach.questions.bank import QUIZ, RESIT
-from rocteach.reports import lesson as lesson_text
+from rocteach.reports import quoting
 from rocteach.reports.class_report import lecture_values, standing_values
 from rocteach.reports.marking import saving_page, written_pages
 from rocteach.reports.wording import Wording
@@ -52,7 +52,7 @@ def welcome(desk: Desk, form: Form) -> Reply:
 def term(desk: Desk, form: Form) -> Reply:
     glances, root = glance.at_a_glance(desk.opened), desk.opened.course.root
     values = {"glances": glances, "root": root, "settings": load_settings(root)}
-    helpers = {"title_of": lesson_text.title, "language_name": language_name}
+    helpers = {"title_of": quoting.title, "language_name": language_name}
     return Page("term.html", {**values, **helpers, "waiting": desk.tray.files})
 
 
@@ -101,7 +101,7 @@ def dropped(desk: Desk, form: Form) -> Reply:
         values["columns"] = error.titles
     except UserError as error:
         values["problem"] = tray.in_own_names(str(error))
-    helpers = {"title_of": lesson_text.title, "marks_count": arrival.marks_count}
+    helpers = {"title_of": quoting.title, "marks_count": arrival.marks_count}
     return Page("dropped.html", values | helpers)
 
 
@@ -117,7 +117,7 @@ def _lesson_values(standing: Standing) -> dict[str, Any]:
     return standing_values(Wording(results, for_terminal=False)) | {
         "desk": Links(results.master.lesson),
         "lesson": standing.lesson,
-        "title": lesson_text.title(results.master),
+        "title": quoting.title(results.master),
         "handle": handle,
     }
 

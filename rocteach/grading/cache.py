@@ -27,7 +27,7 @@ def untracked(items: Iterable[Any], total: int | None, doing: str) -> Iterable[A
     return items
 
 
-class Job(NamedTuple):
+class GradingJob(NamedTuple):
     """A kept file, and the edition to grade it as."""
 
     content: str
@@ -53,9 +53,11 @@ class GradeCache:
     def __init__(self, course: Course, autograder: Autograder, submissions: Submissions) -> None:
         self._course, self._autograder, self._submissions = course, autograder, submissions
         self._folder = course.root / ".rocteach" / "cache"
-        self.fresh: set[Job] = set()  # Those that were run, and not found here.
+        self.fresh: set[GradingJob] = set()  # Those that were run, and not found here.
 
-    def grade(self, jobs: Collection[Job], track: Track = untracked) -> dict[Job, Autograded]:
+    def grade(
+        self, jobs: Collection[GradingJob], track: Track = untracked
+    ) -> dict[GradingJob, Autograded]:
         """The automatic grades for each job. A failure is not kept, so it is tried again."""
         masters = {job.assignment: self._course.master(job.assignment) for job in jobs}
         stamps = {name: self._autograder.stamp(master) for name, master in masters.items()}
@@ -82,7 +84,7 @@ class GradeCache:
             if not is_kept(path.stem):
                 storage.remove(path)
 
-    def _standing(self, job: Job, master: Master, stamp: str) -> Autograded | None:
+    def _standing(self, job: GradingJob, master: Master, stamp: str) -> Autograded | None:
         """The kept grades, unless running the file again would give better-founded ones."""
         with suppress(FileNotFoundError, msgspec.DecodeError):
             kept = msgspec.json.decode(self._path(job).read_bytes(), type=Autograded)
@@ -94,7 +96,7 @@ class GradeCache:
                 return replace(kept, grades=_rescaled(kept, master), doubts=[note("not_regraded")])
         return None
 
-    def _lacks_less(self, job: Job, master: Master, kept: Autograded) -> bool:
+    def _lacks_less(self, job: GradingJob, master: Master, kept: Autograded) -> bool:
         """Whether a package that could not be installed last time is there now."""
         lacking = self._autograder.lacking(self._submissions[job.content])
         return self._as_students(master) and lacking != kept.lacking
@@ -103,7 +105,7 @@ class GradeCache:
         """Whether a mark made now is the one that the student's own Python would give."""
         return not master.needs_running or self._autograder.students_python
 
-    def _path(self, job: Job) -> Path:
+    def _path(self, job: GradingJob) -> Path:
         return self._folder / job.assignment / f"{job.content}.json"
 
 

@@ -4,14 +4,14 @@ from rocteach.course.files import File, Kind, collected_code
 from rocteach.course.folder import Course
 from rocteach.course.notes import Note, note
 from rocteach.course.people import Identity
-from rocteach.course.record import Lesson, Record, Ruling
+from rocteach.course.record import LessonRecord, Record, Ruling
 from rocteach.course.students import Enrolment, Student
-from rocteach.grading import formgrader
-from rocteach.grading.cache import Autograded, Job
+from rocteach.grading import formgrader, manual
+from rocteach.grading.cache import Autograded, GradingJob
+from rocteach.grading.entering import enter_results
 from rocteach.grading.gradebook import Gradebook, open_lesson
-from rocteach.grading.lesson import LessonGrader
+from rocteach.grading.grader import LessonGrader
 from rocteach.grading.results import Result, Status
-from rocteach.grading.updating import show
 from rocteach.handins.submission import Unreadable
 
 
@@ -39,7 +39,7 @@ def grade_collected(grader: LessonGrader, key: str, data: bytes) -> Result:
             elif not any(boxes.points for boxes in gradebook.boxes(key, assignment).values()):
                 # nbgrader has made a row already, which it would export as 0.
                 gradebook.remove(key, assignment, keep_student=True)
-            show(course, grader.store, lesson, gradebook, {}, [key])
+            enter_results(course, grader.store, lesson, gradebook, {}, [key])
             return result
 
         job, autograded = outcome
@@ -56,23 +56,24 @@ def grade_collected(grader: LessonGrader, key: str, data: bytes) -> Result:
             enrolment.history = list(dict.fromkeys([*enrolment.history, work.file]))
         grader.take_edits(gradebook, {key: work}, {key: result.history})
         grader.add_automatic(result, job, autograded)
-        grader.add_manual(result, work)
-        result.status, held = Status.GRADED, gradebook.penalty(key, assignment)
-        if held != (before.penalty if before else 0) and held:
-            result.nbgraders_penalty, work.penalty = held, 0
+        work.manual = manual.add_to(result, lesson, work.file)
+        result.status = Status.GRADED
+        result.nbgraders_penalty = gradebook.nbgraders_penalty(key, assignment)
+        work.penalty = 0 if result.nbgraders_penalty else work.penalty
         result.penalty = result.nbgraders_penalty or work.penalty
         result.student.name = gradebook.full_name(key)
         gradebook.name_student(key, "", key, None)
-        show(course, grader.store, lesson, gradebook, {key: (result, work)}, [])
+        enter_results(course, grader.store, lesson, gradebook, {key: (result, work)}, [])
     return result
 
 
-def add_collected(record: Record, lesson: Lesson, enrolment: Enrolment, content: str) -> None:
+def add_collected(record: Record, lesson: LessonRecord, enrolment: Enrolment, content: str) -> None:
     """Make a notebook in submitted/ the student's latest hand-in. No content takes it back."""
     key, last_download = enrolment.key, max((file.last_run for file in lesson.files), default=0)
     path, code = (f"submitted/{key}",), collected_code(key, content)
     lesson.runs += 1
     lesson.files = [file for file in lesson.files if file.code != code]
+    lesson.rulings.pop(code, None)
     for file in lesson.current_files:
         if file.path == path:
             file.replaced_in = lesson.runs
@@ -84,8 +85,8 @@ def add_collected(record: Record, lesson: Lesson, enrolment: Enrolment, content:
         # A key is one person's in every lesson, so another lesson may say who this is.
         everyone = [enrolment, *(e for other in record.lessons.values() for e in other.enrolments)]
         known = [other.identity for other in everyone if other.key == key and other.label]
-        lesson.rulings.pop(code, None)
-        lesson.rulings[code] = Ruling((known[0] if known else Identity(ids=(key,)),), lesson.runs)
+        enrolment.identity = known[0] if known else Identity(ids=(key,))
+        lesson.rulings[code] = Ruling((enrolment.identity,), lesson.runs)
 
 
 def graded_content(course: Course, assignment: str, key: str) -> str:
@@ -111,13 +112,13 @@ def _load(gradebook: Gradebook, key: str, everyone: bool) -> None:
     gradebook.load(None if everyone else [key, *partners])
 
 
-def _autograde(grader: LessonGrader, data: bytes) -> tuple[Job, Autograded] | Note:
+def _autograde(grader: LessonGrader, data: bytes) -> tuple[GradingJob, Autograded] | Note:
     try:
         content, submission = grader.submissions.add(data, grader.master.lesson)
     except Unreadable as cause:
         return cause.note
     if not content:
         return note("other_lesson", found=submission.assignment, wanted=grader.master.lesson)
-    job = Job(content, grader.master.assignment)
+    job = GradingJob(content, grader.master.assignment)
     autograded = grader.cache.grade([job])[job]
     return (job, autograded) if autograded.grades else autograded.doubts[0]

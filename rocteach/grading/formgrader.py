@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from rocteach.course.grades import ManualGrade
 from rocteach.course.notes import note
-from rocteach.course.record import Lesson, Store
+from rocteach.course.record import LessonRecord, Store
 from rocteach.errors import UserError
 from rocteach.grading.gradebook import Boxes, Gradebook, Snapshot
 from rocteach.grading.manual import decide
 
 
-def refuse_an_older_record(gradebook: Gradebook, lesson: Lesson, store: Store) -> None:
+def refuse_an_older_record(gradebook: Gradebook, lesson: LessonRecord, store: Store) -> None:
     if 0 < lesson.begun < gradebook.written:
         raise older_record(store)
 
@@ -25,13 +25,13 @@ def older_record(store: Store) -> UserError:
     )
 
 
-def was_restored(gradebook: Gradebook, lesson: Lesson) -> bool:
+def was_restored(gradebook: Gradebook, lesson: LessonRecord) -> bool:
     """Whether the gradebook is an older copy of the one that we last wrote."""
     return gradebook.written < lesson.finished
 
 
 def take_edits(
-    gradebook: Gradebook, lesson: Lesson, store: Store, work: Mapping[str, Snapshot]
+    gradebook: Gradebook, lesson: LessonRecord, store: Store, work: Mapping[str, Snapshot]
 ) -> None:
     """Record every box that differs from its snapshot. `work` is what counts for each key now."""
     is_restored = was_restored(gradebook, lesson)
@@ -92,7 +92,9 @@ def _is_overtaken(old: Snapshot, cell: str, today: Snapshot) -> bool:
     return old.file != today.file or (cell in today.manual and today.manual[cell].time > known)
 
 
-def _is_on_record(old: Snapshot, cell: str, boxes: Boxes, today: Snapshot, lesson: Lesson) -> bool:
+def _is_on_record(
+    old: Snapshot, cell: str, boxes: Boxes, today: Snapshot, lesson: LessonRecord
+) -> bool:
     """Whether an older gradebook's boxes show a decision that still stands for its work."""
     standing = [lesson.manual_grades.get(old.file, {}).get(cell)]
     if old.answers.get(cell) == today.answers.get(cell):

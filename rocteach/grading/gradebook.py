@@ -217,6 +217,11 @@ class Gradebook:
         row = self._rows.get((key, assignment))
         return float(row.late_submission_penalty or 0) if row else 0
 
+    def nbgraders_penalty(self, key: str, assignment: str) -> float:
+        """The penalty in the gradebook, unless it is the one that we put there."""
+        held = self.penalty(key, assignment)
+        return 0 if key in self.snapshots and held == self.snapshots[key].penalty else held
+
     def set_penalty(self, key: str, assignment: str, points: float) -> None:
         self._rows[key, assignment].late_submission_penalty = points or None
 

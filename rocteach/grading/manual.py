@@ -11,9 +11,11 @@ from dataclasses import dataclass, replace
 from rocteach.course.grades import Grade, ManualGrade
 from rocteach.course.master import Master
 from rocteach.course.notes import Note, note
-from rocteach.course.record import Lesson
+from rocteach.course.record import LessonRecord
+from rocteach.course.students import Student
 from rocteach.errors import UserError
 from rocteach.grading.results import ClassResults, Result
+from rocteach.grading.reviews import is_contested
 from rocteach.handins.downloads import Submissions
 
 
@@ -27,14 +29,16 @@ class Overruling:
     comment: str = ""
 
 
-def decide(lesson: Lesson, grade: ManualGrade) -> None:
+def decide(lesson: LessonRecord, grade: ManualGrade) -> None:
     """Record a decision, unless a later one for that question of that file is there."""
     grades = lesson.manual_grades.setdefault(grade.file, {})
     if grade.grade_id not in grades or grades[grade.grade_id].time < grade.time:
         grades[grade.grade_id] = grade
 
 
-def overrule(overruling: Overruling, results: ClassResults, lesson: Lesson, time: int) -> None:
+def overrule(
+    overruling: Overruling, results: ClassResults, lesson: LessonRecord, time: int
+) -> None:
     """Record it in place of whatever stood. Extra credit stays, and ticks that still add up."""
     code, cell, points = overruling.file, overruling.grade_id, overruling.points
     result = next(iter(results.teams.get(code, [])), None)
@@ -48,7 +52,7 @@ def overrule(overruling: Overruling, results: ClassResults, lesson: Lesson, time
     decide(lesson, replace(grade, doubt=None, time=time))
 
 
-def standing(lesson: Lesson, result: Result, grade_id: str) -> ManualGrade:
+def standing(lesson: LessonRecord, result: Result, grade_id: str) -> ManualGrade:
     """The decision that counts for a result's question, or an empty one, as one on its own file."""
     file, submission = result.student.file, result.submission
     assert file and submission
@@ -59,13 +63,13 @@ def standing(lesson: Lesson, result: Result, grade_id: str) -> ManualGrade:
     return replace(given[grade_id], file=file.code, content=file.content, answer=answer)
 
 
-def decisions(lesson: Lesson, files: Iterable[str], grade_id: str) -> list[ManualGrade]:
+def decisions(lesson: LessonRecord, files: Iterable[str], grade_id: str) -> list[ManualGrade]:
     """The decisions on one question of the files with these codes, the latest last."""
     found = (lesson.manual_grades.get(code, {}).get(grade_id) for code in set(files))
     return sorted(filter(None, found), key=lambda grade: grade.time)
 
 
-def read_answers_again(lesson: Lesson, submissions: Submissions) -> None:
+def read_answers_again(lesson: LessonRecord, submissions: Submissions) -> None:
     """Take each answer's digest anew, so that a change in how notebooks are read changes none."""
     for grades in lesson.manual_grades.values():
         for grade_id, grade in grades.items():
@@ -73,8 +77,41 @@ def read_answers_again(lesson: Lesson, submissions: Submissions) -> None:
             grades[grade_id] = replace(grade, answer=answer)
 
 
+def add_history(results: ClassResults, lesson: LessonRecord, accept: Collection[Student]) -> None:
+    """Tell each result which earlier files all of its students have had beyond doubt."""
+    for code, team in results.teams.items():
+        histories = []
+        for result in team:
+            student, enrolment = result.student, result.student.enrolment
+            enrolment.ever_graded = True
+            is_sure = student in accept or not is_contested(result)
+            if is_sure and code not in enrolment.history and code not in lesson.rulings:
+                enrolment.history.append(code)
+            histories.append(_history(student, lesson) if is_sure else set())
+        for result in team:
+            result.history = set.intersection(*histories)
+
+
+def add_to(result: Result, lesson: LessonRecord, file: str) -> dict[str, ManualGrade]:
+    """Add to a result what was given by hand, with its notes and doubts, and return that."""
+    assert result.submission is not None
+    master, answers = result.master, result.submission.answers
+    result.manual = in_force(lesson, master, file, answers, result.history)
+    result.grades = with_manual(result.grades.values(), result.manual)
+    result.doubts += [*_doubts(master, result.manual, answers), *result.student.enrolment.doubts]
+    for cell, grade in result.manual.items():
+        if grade.total is not None and cell not in master.written:
+            result.notes.append(note("kept_by_hand", cell=cell))
+    _left_behind(result, lesson)
+    return result.manual
+
+
 def in_force(
-    lesson: Lesson, master: Master, file: str, answers: Mapping[str, str], history: Collection[str]
+    lesson: LessonRecord,
+    master: Master,
+    file: str,
+    answers: Mapping[str, str],
+    history: Collection[str],
 ) -> dict[str, ManualGrade]:
     """The decisions that count for a file, by grade id. All its students have had `history`."""
     found = {}
@@ -114,7 +151,7 @@ def counted_points(given: ManualGrade, max_score: float) -> float | None:
     return None if given.points is None else min(max(given.points, 0), max_score)
 
 
-def doubts_on(
+def _doubts(
     master: Master, manual: Mapping[str, ManualGrade], answers: Mapping[str, str]
 ) -> list[Note]:
     """Why the decisions that count for a file need another look."""
@@ -138,9 +175,20 @@ def doubts_on(
     return doubts
 
 
-def left_behind(
-    lesson: Lesson, master: Master, manual: Collection[str], history: Collection[str]
-) -> list[ManualGrade]:
-    """The marks that one student had for earlier work, on questions where none counts now."""
-    latest = (decisions(lesson, history, cell)[-1:] for cell in master.points if cell not in manual)
-    return [given for found in latest for given in found if given.total is not None]
+def _left_behind(result: Result, lesson: LessonRecord) -> None:
+    """Tell of the marks that the student had for earlier work, where none counts now."""
+    student = result.student
+    replaced = {file.code for file in student.replaced} - lesson.rulings.keys()
+    for cell in result.master.points:
+        given = decisions(lesson, _history(student, lesson) | replaced, cell)
+        if given and given[-1].total is not None and cell not in result.manual:
+            about = {"cell": cell, "score": f"{given[-1].total:g}"}
+            if cell in result.master.written:
+                result.notes.append(note("mark_again", **about))
+            else:
+                result.doubts.append(note("overruled_before", **about))
+
+
+def _history(student: Student, lesson: LessonRecord) -> set[str]:
+    """The codes of a student's files. A ruling outweighs what the evidence once showed."""
+    return (set(student.enrolment.history) - lesson.rulings.keys()) | set(student.given)

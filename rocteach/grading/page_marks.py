@@ -11,7 +11,7 @@ from dataclasses import replace
 from rocteach.course.grades import PageMark
 from rocteach.course.names import digest
 from rocteach.course.notes import Note, note
-from rocteach.course.record import Lesson
+from rocteach.course.record import LessonRecord
 from rocteach.grading import manual
 from rocteach.grading.marks_file import MarkedAnswer, MarksFile, answer_digest, handle
 from rocteach.grading.results import ClassResults, Result
@@ -20,7 +20,7 @@ Offer = tuple[MarksFile, MarkedAnswer]
 
 
 def enter_marks(
-    files: Sequence[MarksFile], results: ClassResults, lesson: Lesson, now: Callable[[], int]
+    files: Sequence[MarksFile], results: ClassResults, lesson: LessonRecord, now: Callable[[], int]
 ) -> None:
     """Record the files' decisions. The results get a note on what was new, and on each refusal."""
     teams, count = results.teams, 0
@@ -124,7 +124,11 @@ def _disagreement(offers: list[Offer]) -> Note | None:
 
 
 def _enter(
-    file: MarksFile, marked: MarkedAnswer, result: Result, lesson: Lesson, now: Callable[[], int]
+    file: MarksFile,
+    marked: MarkedAnswer,
+    result: Result,
+    lesson: LessonRecord,
+    now: Callable[[], int],
 ) -> Note | None:
     """Record what the marker has changed in one answer, or return why that is refused."""
     standing = manual.standing(lesson, result, marked.grade_id)

@@ -76,7 +76,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Change:
+class ChangedMark:
     """A mark that differs from the one that the last run reported. None is no mark."""
 
     label: str
@@ -99,7 +99,7 @@ class ClassResults:
     rulings: dict[str, Ruling] = field(default_factory=dict)  # By the file's code.
     marked_now: set[str] = field(default_factory=set)  # Codes of files marked from a marks file.
     graded: int = 0  # How many students were graded in this run. The others' work was unchanged.
-    changes: list[Change] = field(default_factory=list)
+    changes: list[ChangedMark] = field(default_factory=list)
     take_back: dict[str, float] = field(default_factory=dict)  # Marks given for upload, by label.
     notes: list[Note] = field(default_factory=list)  # About the run, such as the sheet's filling.
     warnings: list[Note] = field(default_factory=list)

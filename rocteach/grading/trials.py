@@ -10,7 +10,7 @@ from rocedu.checking.outcome import Outcome
 from rocteach.course.master import Master, Test
 from rocteach.exercises.judging import StandIn, judge
 from rocteach.exercises.verdict import Verdict
-from rocteach.grading.added import Connection, run_added
+from rocteach.grading.instructor_tests import Connection, run_added
 from rocteach.running.limits import Stop, Stopped
 from rocteach.running.notebook import Moment
 from rocteach.running.processes import Process, Raised, plain

@@ -56,7 +56,7 @@ def _recognise(class_: Class) -> None:
         if not student.key:
             student.enrolment = enrolment
             if enrolment.ever_graded and not student.folder:
-                student.label = enrolment.label
+                student.label = enrolment.label or student.label
 
 
 def _revealed(enrolment: Enrolment, class_: Class) -> Student | None:

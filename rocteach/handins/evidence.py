@@ -7,7 +7,7 @@ from functools import cached_property
 from rocteach.course.files import File, Sender
 from rocteach.course.names import names_agree
 from rocteach.course.people import Identity
-from rocteach.course.record import Lesson, Ruling
+from rocteach.course.record import LessonRecord, Ruling
 from rocteach.course.students import SheetRow
 from rocteach.platforms import PLATFORMS, Sheet
 
@@ -15,7 +15,7 @@ from rocteach.platforms import PLATFORMS, Sheet
 @dataclass(frozen=True, eq=False)
 class Evidence:
     name: str  # The lesson's.
-    record: Lesson
+    record: LessonRecord
     sheet: Sheet | None
     in_teams: bool
 

@@ -120,7 +120,7 @@ def _written(
 
 def _homes(cells: Sequence[Cell], master: Master, stub: NotebookNode) -> list[int]:
     """The answer's cell and its copies, known by metadata or by the label that opens it."""
-    label = _plain(_STUB.sub("", stub.source))
+    label = _letters(_STUB.sub("", stub.source))
     alike = [
         at for at in master.written.values() if master.released.cells[at].source == stub.source
     ]
@@ -129,7 +129,7 @@ def _homes(cells: Sequence[Cell], master: Master, stub: NotebookNode) -> list[in
         known = len(master.written) == 1 and (
             _LABEL.match(cell.source) or _STUB.search(cell.source)
         )
-        own = label and len(alike) == 1 and _plain(cell.source[:_LONGEST_LABEL]).startswith(label)
+        own = label and len(alike) == 1 and _letters(cell.source[:_LONGEST_LABEL]).startswith(label)
         return bool(known or own) and not (cell.grade_id or cell.role or is_lesson_id(cell.id))
 
     return [
@@ -166,7 +166,7 @@ def _typed_over(cell: Cell, stub: NotebookNode) -> str:
         untouched = as_released(cell.source, cell) or set(lines_of(cell.source)) <= set(given)
         return "" if untouched else cell.source
     text = _STUB.sub("", cell.source[_label_length(cell, given) :])
-    is_blank = not text.strip("*_ \t\n\xa0") or _plain(text) in map(_plain, given)
+    is_blank = not text.strip("*_ \t\n\xa0") or _letters(text) in map(_letters, given)
     return "" if is_blank or _LABEL.fullmatch(text.strip()) else text
 
 
@@ -251,5 +251,5 @@ def _inserted(text: str, original: str) -> str:
     )
 
 
-def _plain(text: str) -> str:
+def _letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", text).casefold()

@@ -10,8 +10,8 @@ from rocteach.course.names import fold
 from rocteach.course.students import SheetRow
 from rocteach.errors import UserError
 from rocteach.platforms import table as titles
-from rocteach.platforms.model import Entries, Platform, Sheet
-from rocteach.platforms.table import Table, maximum, plain
+from rocteach.platforms.platform import Entries, Platform, Sheet
+from rocteach.platforms.table import Table, maximum, title_key
 
 # Stage 1_aribeiro_attempt_2026-09-14-10-01-02_stage1.ipynb. The stem is a title and a user name.
 _ATTEMPT = re.compile(
@@ -71,7 +71,7 @@ class Blackboard(Platform):
             raise UserError("Blackboard needs the column Username. Download the grades again.")
         target = table.assignment({i: columns[i]["name"] for i in columns}, lesson, column)
         title = columns[target]
-        if plain(title["display"]) not in ("", "score", "points", "pontuacao", "pontos"):
+        if title_key(title["display"]) not in ("", "score", "points", "pontuacao", "pontos"):
             raise UserError(
                 f"The sheet's column {title['name'].strip()} shows {title['display']}, not points. "
                 "In Blackboard, set its primary display to Score, and download the grades again."
@@ -106,7 +106,7 @@ class Blackboard(Platform):
         ]
 
     def is_unmarked(self, cell: str) -> bool:
-        return super().is_unmarked(cell) or bool(_UNMARKED.fullmatch(plain(cell)))
+        return super().is_unmarked(cell) or bool(_UNMARKED.fullmatch(title_key(cell)))
 
     def upload(self, sheet: Sheet, cells: Mapping[int, str]) -> bytes:
         table = sheet.table.filled(sheet.column, cells)

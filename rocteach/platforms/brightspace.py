@@ -9,7 +9,7 @@ from rocteach.course.names import words
 from rocteach.course.students import SheetRow, Student
 from rocteach.errors import UserError
 from rocteach.platforms import table as titles
-from rocteach.platforms.model import Feedback, Platform, Sheet
+from rocteach.platforms.platform import Feedback, Platform, Sheet
 from rocteach.platforms.table import Table, maximum
 
 # 50101-7788 - Ana Ribeiro - Sep 14, 2026 1001 AM: the user's or group's number, the assignment's,

@@ -13,8 +13,8 @@ from rocteach.course.notes import note
 from rocteach.course.students import SheetRow, Student
 from rocteach.errors import UserError
 from rocteach.platforms import table as titles
-from rocteach.platforms.model import Entries, Feedback, Platform, Sheet, has_notebook
-from rocteach.platforms.table import Table, plain
+from rocteach.platforms.platform import Entries, Feedback, Platform, Sheet, has_notebook
+from rocteach.platforms.table import Table, title_key
 
 # silvaana_LATE_101_9001_lab.ipynb: a student's or group's name, then from "_LATE" on, this.
 _AFTER_NAME = re.compile(
@@ -157,14 +157,14 @@ def _opening_as(name: str, page: Feedback, lesson: str) -> bytes:
             archive.writestr(f"{lesson}-feedback.html", page.html)
         return stream.getvalue()
     if suffix == ".py":
-        text = "\n\n".join("".join(cell["source"]) for cell in json.loads(page.notebook)["cells"])
+        text = "\n\n".join("".join(cell["source"]) for cell in json.loads(page.notebook())["cells"])
         return "".join(f"# {line}\n" for line in text.splitlines()).encode()
-    return page.notebook
+    return page.notebook()
 
 
 def _points_possible(table: Table) -> int:
     for row in table.body:
-        if "points possible" in map(plain, table.rows[row]):
+        if "points possible" in map(title_key, table.rows[row]):
             return row
     raise UserError(
         "The export does not say what the marks are out of: it has no row of Points Possible. "
@@ -174,6 +174,6 @@ def _points_possible(table: Table) -> int:
 
 def _is_test_student(name: str, ids: tuple[str, ...]) -> bool:
     """Canvas adds one for the teacher's student view, with a hash for a login."""
-    return bool(_TEST_STUDENT.fullmatch(plain(name))) or any(
+    return bool(_TEST_STUDENT.fullmatch(title_key(name))) or any(
         re.fullmatch("[0-9a-f]{40}", text) for text in ids
     )

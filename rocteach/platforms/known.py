@@ -3,9 +3,9 @@
 from rocteach.platforms.blackboard import Blackboard
 from rocteach.platforms.brightspace import Brightspace
 from rocteach.platforms.canvas import Canvas
-from rocteach.platforms.folder import Folder
-from rocteach.platforms.model import Platform
 from rocteach.platforms.moodle import Moodle
+from rocteach.platforms.no_platform import Folder
+from rocteach.platforms.platform import Platform
 
 # `Folder` comes last, because it takes any sheet for a class list.
 PLATFORMS: dict[str, Platform] = {

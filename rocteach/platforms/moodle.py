@@ -11,8 +11,8 @@ from rocteach.course.notes import Note, note
 from rocteach.course.students import SheetRow, Student
 from rocteach.errors import UserError
 from rocteach.platforms import table as titles
-from rocteach.platforms.model import Feedback, Platform, Sheet
-from rocteach.platforms.table import Table, plain
+from rocteach.platforms.platform import Feedback, Platform, Sheet
+from rocteach.platforms.table import Table, title_key
 
 _FOLDER = re.compile(r"(?P<name>.*?)(?:_(?P<account>\d+))?_assignsubmission_[a-z]+(?:_.*)?")
 _PARTICIPANT = re.compile(r"participante? ?(\d+)", re.IGNORECASE)
@@ -61,7 +61,7 @@ class Moodle(Platform):
         return Sender(self.key, found["name"]) if found else None
 
     def is_blind(self, sender: Sender) -> bool:
-        is_nameless = plain(sender.name) in ("", "participant", "participante")
+        is_nameless = title_key(sender.name) in ("", "participant", "participante")
         return is_nameless and not self.is_default_group(sender)
 
     def is_default_group(self, sender: Sender) -> bool:
@@ -71,7 +71,7 @@ class Moodle(Platform):
         students = self._students(table)
         if not students:
             return None
-        found = table.columns(re.escape(plain(column)) if column else titles.GRADE)
+        found = table.columns(re.escape(title_key(column)) if column else titles.GRADE)
         target = table.column(found, column or lesson)
         out_of = table.columns(titles.MAXIMUM)
         if not out_of:
@@ -93,7 +93,7 @@ class Moodle(Platform):
             closed={
                 student.row: note("cell_locked")
                 for student in students
-                if {"no", "nao"} & {*map(plain, table.cells(student.row, changeable))}
+                if {"no", "nao"} & {*map(title_key, table.cells(student.row, changeable))}
             },
             blind=not any(student.name or student.ids for student in students),
         )
@@ -108,7 +108,7 @@ class Moodle(Platform):
             name, group = " ".join(table.cells(row, names)), " ".join(table.cells(row, groups))
             if unmasked := _UNMASKED.fullmatch(name):
                 name = unmasked[1]
-            if found := _PARTICIPANT.fullmatch(plain("".join(table.cells(row, identifier)))):
+            if found := _PARTICIPANT.fullmatch(title_key("".join(table.cells(row, identifier)))):
                 sender = Sender(self.key, found[1], name)
                 listed = SheetRow(row, name, table.cells(row, ids), sender, group)
                 students.append(_with_status(listed, " ".join(table.cells(row, statuses))))
@@ -166,17 +166,17 @@ def _identifier(table: Table) -> list[int]:
     return [
         column
         for column in table.columns(titles.IDENTIFIER, titles.NUMBER)
-        if any(_PARTICIPANT.fullmatch(plain(text)) for text in table.cells_in(column))
+        if any(_PARTICIPANT.fullmatch(title_key(text)) for text in table.cells_in(column))
     ][:1]
 
 
 def _is_portuguese(table: Table) -> bool:
-    return any("participante" in plain(text) for text in table.cells_in(*_identifier(table)))
+    return any("participante" in title_key(text) for text in table.cells_in(*_identifier(table)))
 
 
 def _with_status(student: SheetRow, status: str) -> SheetRow:
     """The row, with what a status such as `Submitted for grading - 3 hours late` says."""
-    first, *remarks = map(plain, re.split(r"\s[-–—]\s", status))
+    first, *remarks = map(title_key, re.split(r"\s[-–—]\s", status))
     state = next((state for state, said in _STATES.items() if re.fullmatch(said, first)), "")
     is_late = any(map(_LATE.search, remarks))
     # Only lateness and an extension come with a time or a date.

@@ -8,9 +8,9 @@ from rocteach.course.files import File, Kind, Sender
 from rocteach.course.names import fold, unpadded
 from rocteach.course.notes import note
 from rocteach.platforms.download import without_litter
-from rocteach.platforms.folder import Folder
 from rocteach.platforms.known import PLATFORMS
-from rocteach.platforms.model import Entries, Sheet, has_notebook
+from rocteach.platforms.no_platform import Folder
+from rocteach.platforms.platform import Entries, Sheet, has_notebook
 
 
 def find_senders(

@@ -2,10 +2,11 @@
 
 import re
 
+from rocteach.course.spreadsheet import is_workbook
 from rocteach.course.students import SheetRow
 from rocteach.errors import UserError
 from rocteach.platforms.known import PLATFORMS
-from rocteach.platforms.model import Sheet
+from rocteach.platforms.platform import Sheet
 from rocteach.platforms.table import read_table
 
 MAX_SHEET = 20 * 10**6
@@ -13,7 +14,7 @@ MAX_SHEET = 20 * 10**6
 
 def read_sheet(data: bytes, lesson: str, column: str | None = None) -> Sheet:
     """The sheet. `column` is the title of the one to fill, where `lesson` does not point to it."""
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if is_workbook(data):
         raise UserError("The sheet is a workbook. Save it as CSV, and give that file.")
     table = read_table(data)
     if table is None:

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from rocteach.course import spreadsheet
 from rocteach.course.names import words
 from rocteach.course.text import decode
 from rocteach.errors import UserError
 
-# Patterns for column titles in English and Portuguese, as `plain` leaves them.
+# Patterns for column titles in English and Portuguese, as `title_key` leaves them.
 IDENTIFIER = "identifier|identificador"
 NUMBER = (
     r"id ?number|numero de identificacao.*|sis user id|org ?defined ?id"
@@ -31,8 +32,6 @@ MAXIMUM = "max(imum)? (grade|mark|score)|nota maxima"
 
 _WHO = "|".join([IDENTIFIER, NUMBER, LOGIN, EMAIL, STUDENT])
 _KNOWN = "|".join([_WHO, NAME, SURNAME, GRADE, MAXIMUM])
-_ROWS_ABOVE_HEADER = 20
-_SEPARATORS = ",;\t"
 # How a title names a lesson, in English and Portuguese.
 _LESSON = r"(?:stage|etapa) ?\d+|(?:lab|laboratory|laboratorio|quiz|project|projeto)\b(?: \d+)?"
 
@@ -68,7 +67,7 @@ class Table:
 
     def columns(self, *patterns: str) -> list[int]:
         """The columns whose titles fit, in the order of the patterns."""
-        titles = list(enumerate(map(plain, self.titles)))
+        titles = list(enumerate(map(title_key, self.titles)))
         return [i for pattern in patterns for i, title in titles if re.fullmatch(pattern, title)]
 
     def column(self, found: Sequence[int], wanted: str, choices: Sequence[int] = ()) -> int:
@@ -84,7 +83,11 @@ class Table:
         `names` has the name of each assignment in a gradebook, by column.
         """
         if wanted:
-            found = [i for i in names if plain(wanted) in (plain(self.titles[i]), plain(names[i]))]
+            found = [
+                i
+                for i in names
+                if title_key(wanted) in (title_key(self.titles[i]), title_key(names[i]))
+            ]
         else:
             own = _lessons_named(lesson, lesson)
             found = [i for i in names if _lessons_named(names[i], lesson) == own]
@@ -149,28 +152,20 @@ def read_table(data: bytes) -> Table | None:
     # Excel reads UTF-8 only after a byte order mark. A file that had no need of one gets none.
     encoding = "utf-8" if text.encode() == data else "utf-8-sig"
     line_end = "\r\n" if "\r" in text else "\n"
-    # A worksheet carries whatever students typed into the platform, pasted pictures included.
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    tables = []
-    for separator in _SEPARATORS:
-        lines = io.StringIO(text, newline="")
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    headers = [header for header in spreadsheet.headers(text) if _count(_WHO, header.titles)]
+    for separator, row, _ in sorted(headers, key=lambda header: -_count(_KNOWN, header.titles)):
         with suppress(csv.Error):
-            rows = [[cell.strip() for cell in row] for row in reader]
-            tables.append(Table(rows, separator, line_end, encoding))
-    headed = [
-        replace(table, header=row)
-        for table in tables
-        for row in range(min(len(table.rows), _ROWS_ABOVE_HEADER))
-    ]
-    if found := [table for table in headed if table.columns(_WHO)]:
-        return max(found, key=lambda table: len(table.columns(_KNOWN)))
-    if tables and all(re.fullmatch(r"[\w.@+-]*", line.strip()) for line in text.splitlines()):
-        return tables[0]
+            return Table([*spreadsheet.split(text, separator)], separator, line_end, encoding, row)
+    if all(re.fullmatch(r"[\w.@+-]*", line.strip()) for line in text.splitlines()):
+        return Table([*spreadsheet.split(text, ",")], ",", line_end, encoding)
     return None
 
 
-def plain(title: str) -> str:
+def _count(pattern: str, titles: list[str]) -> int:
+    return sum(bool(re.fullmatch(pattern, title_key(title))) for title in titles)
+
+
+def title_key(title: str) -> str:
     """A title in lower case, without accents or punctuation: `Stage1: ROC` is `stage 1 roc`."""
     return " ".join(words(title))
 
@@ -198,7 +193,7 @@ def maximum(text: str, row: int) -> float:
 def _lessons_named(title: str, lesson: str) -> set[str]:
     """The English names of the lessons in a title. `lesson` may be one of the course's own."""
     # Lab 2 is not the lab, but Stage 1: 20 points is stage 1.
-    own = re.escape(plain(lesson)) + (r"\b" if lesson[-1].isdigit() else r"\b(?: \d+)?")
-    found = re.findall(rf"\b(?:{own}|{_LESSON})", plain(title))
+    own = re.escape(title_key(lesson)) + (r"\b" if lesson[-1].isdigit() else r"\b(?: \d+)?")
+    found = re.findall(rf"\b(?:{own}|{_LESSON})", title_key(title))
     english = (re.sub(r"laborator\w+", "lab", name).replace("etapa", "stage") for name in found)
     return {name.replace("projeto", "project").replace(" ", "") for name in english}

@@ -17,7 +17,7 @@ from rocteach.course.students import Student
 from rocteach.exercises.verdict import ASPECTS
 from rocteach.grading.quiz import marked_quiz
 from rocteach.grading.results import Result
-from rocteach.reports import lesson, markup
+from rocteach.reports import markup, quoting
 from rocteach.reports.answers import written_answer
 from rocteach.reports.figures import figures
 from rocteach.reports.pages import render
@@ -70,7 +70,7 @@ def _contents(result: Result, blind: bool, team: Sequence[Student]) -> dict[str,
     master, names = result.master, (one.name or one.label for one in team or [result.student])
     return {
         "language": master.language.replace("_", "-"),
-        "title": lesson.title(master),
+        "title": quoting.title(master),
         "student": "" if blind else " + ".join(names),
         "score": _("{score} of {most} points").format(
             score=_number(result.score or 0), most=_number(result.max_score)
@@ -127,7 +127,7 @@ def _section(result: Result, grade_id: str) -> Section:
             reasons=section.reasons + (_why_lost(grade) if lost else []),
             code=grade.work,
         )
-    section = replace(section, question=markup.markdown(lesson.question(master, grade_id)))
+    section = replace(section, question=markup.markdown(quoting.question(master, grade_id)))
     if grade_id not in master.written:
         return section
     number = f" {[*master.written].index(grade_id) + 1}" if len(master.written) > 1 else ""

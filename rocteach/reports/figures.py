@@ -10,7 +10,7 @@ from PIL import Image
 from rocteach.building.releasing import solved
 from rocteach.course.master import Master
 from rocteach.errors import UserError
-from rocteach.reports.lesson import HEADING
+from rocteach.reports.quoting import HEADING
 
 # At this many pixels to a figure's inch, its 10-point labels are 11 pixels high.
 _LEGIBLE_DPI = 80

@@ -13,7 +13,7 @@ from rocteach.course.notes import Note
 from rocteach.errors import UserError
 from rocteach.grading.marks_file import FORMAT, answer_digest, handle
 from rocteach.grading.results import ClassResults, Result
-from rocteach.reports import lesson, markup
+from rocteach.reports import markup, quoting
 from rocteach.reports.answers import choices, written_answer
 from rocteach.reports.guides import Guide, load_guide
 from rocteach.reports.pages import render, script
@@ -107,10 +107,10 @@ def _questions_and_answers(results: ClassResults) -> tuple[dict[str, Any], list[
 
 
 def _question(master: Master, grade_id: str, guide: Guide) -> dict[str, Any]:
-    model = lesson.model_answer(master, grade_id)
+    model = quoting.model_answer(master, grade_id)
     is_code = master.notebook.cells[master.written[grade_id]].cell_type == "code"
     return {
-        "text": markup.markdown(lesson.question(master, grade_id)),
+        "text": markup.markdown(quoting.question(master, grade_id)),
         "model": model and (markup.python if is_code else markup.markdown)(model),
         "opening": markup.inline(guide.opening),
         "ticks": [markup.inline(tick.text) for tick in guide.ticks],

@@ -7,7 +7,7 @@ from rocteach.course import storage
 from rocteach.grading.results import ClassResults, Result
 from rocteach.reports.class_report import class_report
 from rocteach.reports.columns import Column, columns
-from rocteach.reports.text import write_csv
+from rocteach.reports.escaping import write_csv
 from rocteach.reports.wording import Wording
 
 _FIRST = ["student", "status", "score", "max_score", "pending"]

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from rocedu import style
 from rocteach.reports import markup
-from rocteach.reports.text import points
+from rocteach.reports.escaping import points
 
 
 def render(template: str, package: str = __package__, /, **values: Any) -> bytes:

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from rocteach.grading.results import ClassResults, Status
-from rocteach.reports.text import plain, points
+from rocteach.reports.escaping import one_line, points
 from rocteach.reports.totals import Totals
 from rocteach.reports.wording import Wording, quoted
 
@@ -23,7 +23,7 @@ _LONGEST_LINE = 400
 
 def say(console: Console, text: str, lead: str = "", colour: str = "bold") -> None:
     """Plain text: brackets in a file's name are not markup, and a path is not broken in two."""
-    console.print(Text.assemble((lead, colour), plain(text)), soft_wrap=True)
+    console.print(Text.assemble((lead, colour), one_line(text)), soft_wrap=True)
 
 
 def tell(console: Console, results: ClassResults, places: Mapping[str, Path]) -> None:

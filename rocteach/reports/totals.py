@@ -14,7 +14,7 @@ from rocteach.grading.results import ClassResults, Result, Status
 from rocteach.handins import joining
 from rocteach.handins.roster import Roster
 from rocteach.questions.bank import QUIZ, RESIT, SITTINGS
-from rocteach.reports.text import write_csv
+from rocteach.reports.escaping import write_csv
 
 _MOST_NAMED = 3
 

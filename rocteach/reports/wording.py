@@ -14,8 +14,8 @@ from rocteach.course.files import File, Kind
 from rocteach.course.notes import Note, note
 from rocteach.grading.results import ClassResults, Result
 from rocteach.handins.matching import why_not_graded
+from rocteach.reports.escaping import one_line
 from rocteach.reports.sentences import SENTENCES, say
-from rocteach.reports.text import plain
 
 HIDDEN = "(hidden)"
 _CLOSING_OPTION = re.compile(r": --give \S+$|, from `rocteach mark \S+`$")
@@ -168,7 +168,7 @@ def option(flag: str, value: str) -> str:
 
 def quoted(value: str) -> str:
     """An argument, quoted so that a POSIX shell passes it on as it is."""
-    text = plain(value)
+    text = one_line(value)
     if shlex.quote(text) != text and re.fullmatch(r"[\w ,.=@'()-]+", text):
         return f'"{text}"'  # Windows understands these quotes too.
     return shlex.quote(text)

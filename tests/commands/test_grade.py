@@ -3,16 +3,13 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
-from typer.testing import CliRunner
 
-from rocteach.cli import app
 from rocteach.errors import UserError
 from rocteach.samples import WRONG, blank, hand_in
-from tests.classroom import CANVAS, MOODLE, Classroom, moodle, outcomes
+from tests.classroom import CANVAS, MOODLE, moodle, outcomes
 from tests.platforms.made_up import unzipped, zipped
 
 pytestmark = pytest.mark.usefixtures("run_once")
@@ -124,25 +121,6 @@ def test_mistakes_on_the_command_line_name_their_cause(classroom):
         with pytest.raises(UserError, match=cause):
             classroom.grade(*arguments, **options)
     assert not classroom.output("stage1.csv").exists()
-
-
-@pytest.mark.slow
-def test_the_demo_is_a_small_term_and_overwrites_nothing(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    own = Path("rocedu-demo", "nbgrader_config.py")
-    own.parent.mkdir()
-    own.write_bytes(b"mine")
-    done = CliRunner().invoke(app, ["demo"], catch_exceptions=False)
-    assert done.exit_code == 0 and "made-up" in done.stdout
-    assert [path.read_bytes() for path in own.parent.iterdir()] == [b"mine"]
-    classroom = Classroom(tmp_path / "rocedu-demo-2")
-    statuses = {row["status"] for row in classroom.marks("stage1").values()}
-    assert statuses == {"graded", "review", "unreadable", "missing"}
-    assert [row["status"] for row in classroom.marks("lab").values()] == ["graded"] * 12
-    totals = classroom.read("totals.csv")
-    assert len(totals) == 12 and {bool(row["total"]) for row in totals} == {True, False}
-    with classroom.gradebook() as gradebook:
-        assert len(gradebook.students) == 12
 
 
 @pytest.mark.slow

@@ -7,6 +7,7 @@ import pytest
 
 from rocteach.commands.term import totals
 from rocteach.course.record import lessons_with_hand_ins
+from rocteach.errors import UserError
 from tests.classroom import outcomes
 from tests.course.test_format1 import in_columns_of
 from tests.reports.pages import text_of
@@ -71,3 +72,13 @@ def test_people_whom_a_renumbered_list_had_joined_come_apart_under_review(old):
         f"{full + 3:g}",
     ]
     assert "stage4: review" in rows["João Lima"]["reason"]
+
+
+@pytest.mark.slow
+def test_a_record_from_before_the_migration_is_refused_beside_a_later_gradebook(old):
+    record = old.root / ".rocteach" / "record.json"
+    before = record.read_bytes()
+    old.grade("stage2")
+    record.write_bytes(before)
+    with pytest.raises(UserError, match="older than the gradebook"):
+        old.grade("stage2")

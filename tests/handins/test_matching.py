@@ -4,7 +4,7 @@ import pytest
 
 from rocteach.course.files import File, Kind
 from rocteach.course.notes import note
-from rocteach.course.record import Lesson
+from rocteach.course.record import LessonRecord
 from rocteach.handins.enrolling import find_classes
 from rocteach.handins.evidence import Evidence
 from rocteach.handins.history import add_download
@@ -34,7 +34,7 @@ def file(path, *ids, work="solved", order=0):
 
 
 def class_after(*downloads, sheet=None, in_teams=True, folders=None):
-    sheet, lesson = sheet and read_sheet(sheet.encode(), "lab"), Lesson()
+    sheet, lesson = sheet and read_sheet(sheet.encode(), "lab"), LessonRecord()
     for run, files in enumerate(downloads, 1):
         find_senders(files, ["stage1", "lab"], lambda name: False, sheet)
         lesson.files = add_download(

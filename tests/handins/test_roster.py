@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rocteach.course.names import names_agree
-from rocteach.course.record import Lesson
+from rocteach.course.record import LessonRecord
 from rocteach.errors import UserError
 from rocteach.handins.enrolling import find_classes
 from rocteach.handins.evidence import Evidence
@@ -19,7 +19,7 @@ from tests.handins.test_matching import file
 def lesson(name, sheet, *files):
     sheet = sheet and read_sheet(sheet.encode(), name)
     find_senders(files, [name], lambda name: False, sheet)
-    return Evidence(name, Lesson(1, add_download([], files, "", 1)), sheet, False)
+    return Evidence(name, LessonRecord(1, add_download([], files, "", 1)), sheet, False)
 
 
 def worksheet(*rows):

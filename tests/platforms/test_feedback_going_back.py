@@ -2,12 +2,13 @@
 
 import ast
 import json
+from functools import partial
 
 import pytest
 
 from rocteach.course.files import Kind
 from rocteach.course.students import Enrolment, Student
-from rocteach.platforms import files, find_senders, read_sheet, write_feedback_zip
+from rocteach.platforms import Feedback, files, find_senders, read_sheet, write_feedback_zip
 from rocteach.reports.sentences import say
 from tests.platforms import blackboard_model, brightspace_model, canvas_model, moodle_model
 from tests.platforms.made_up import ANA, BEN, CHEN, CLASS, DEBORA, notebook_file, unzipped, zipped
@@ -41,7 +42,7 @@ def send(tmp_path):
             own = [f for f in student.sent if f.kind == Kind.NOTEBOOK]
             student.file = own[0] if own else notebook_file("a partner's")
             student.file.first_code = TEAM[person]
-            given.append((student, text.encode(), as_notebook(text)))
+            given.append(Feedback(student, text.encode(), partial(as_notebook, text)))
         notes = write_feedback_zip(tmp_path / "out.zip", "lab", given, sheet)
         return (tmp_path / "out.zip").read_bytes(), "; ".join(map(say, notes))
 

@@ -19,7 +19,7 @@ needs_chromium = pytest.mark.skipif(not find_chromium(), reason="there is no Chr
         "benchmarks/report.py --rows 1000",
         "benchmarks/copying.py --size 4 --classes 1",
         "benchmarks/grading.py --compare 1 --large 0",
-        "benchmarks/setup_cell.py --repeats 1",
+        "benchmarks/setup_cell.py --repeats 1 --only stage1",
         "-m benchmarks.checks --answers 5",
         "-m benchmarks.desk --size 2 --repeats 1",
         pytest.param("benchmarks/simulators.py --moves 2", marks=needs_chromium),

@@ -1,6 +1,5 @@
 """The project away from its checkout. Dependencies are borrowed, so nothing is downloaded."""
 
-import csv
 import json
 import sys
 from pathlib import Path
@@ -10,6 +9,7 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 from jupyterlab.commands import get_app_dir
 
+from tests.classroom import Classroom
 from tests.project.lab import started
 from tests.project.pythons import ROOT, borrowing_python, run
 
@@ -90,14 +90,24 @@ def test_start_opens_the_course(rocteach, tmp_path, environment):
     assert (tmp_path / "rocedu-notebooks" / "lab.ipynb").exists()
 
 
-def test_demo_grades_a_class(rocteach, tmp_path, environment):
-    run(rocteach, "demo", cwd=tmp_path, env=environment)
-    (marks,) = tmp_path.glob("rocedu-demo*/**/marks/stage1.csv")
-    rows = list(csv.DictReader(marks.read_text(encoding="utf-8-sig").splitlines()))
+def test_the_demo_is_a_small_term_and_overwrites_nothing(rocteach, tmp_path, environment):
+    own = tmp_path / "rocedu-demo" / "nbgrader_config.py"
+    own.parent.mkdir()
+    own.write_bytes(b"mine")
+    assert "made-up" in run(rocteach, "demo", cwd=tmp_path, env=environment)
+    assert [path.read_bytes() for path in own.parent.iterdir()] == [b"mine"]
+    classroom = Classroom(tmp_path / "rocedu-demo-2")
+    rows = classroom.marks("stage1").values()
+    assert {row["status"] for row in rows} == {"graded", "review", "unreadable", "missing"}
     graded = [row for row in rows if row["status"] == "graded"]
     assert len({row["score"] for row in graded}) > 2
     for row in graded:
-        assert list((marks.parents[1] / "feedback" / row["student"]).glob("*/*.html"))
+        assert list((classroom.root / "feedback" / row["student"]).glob("*/*.html"))
+    assert [row["status"] for row in classroom.marks("lab").values()] == ["graded"] * 12
+    totals = classroom.read("totals.csv")
+    assert len(totals) == 12 and {bool(row["total"]) for row in totals} == {True, False}
+    with classroom.gradebook() as gradebook:
+        assert len(gradebook.students) == 12
 
 
 def test_the_site_is_built(rocteach, tmp_path, environment):

@@ -1,5 +1,7 @@
 """Each released notebook as a student meets it on Colab: alone, offline, with nothing installed."""
 
+import ast
+import re
 import shutil
 import subprocess
 from functools import cache
@@ -9,6 +11,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from rocteach import material
+from rocteach.building.archive import unpack
 from tests.project.pythons import ROOT, borrowing_python, colab_python, run
 
 pytestmark = pytest.mark.slow
@@ -59,9 +62,29 @@ def with_role(cells, role):
 
 
 # The quiz has no solutions to put in. tests/questions runs it.
+LESSONS = [name for name in material.assignments() if "-" not in name and name != "quiz"]
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_the_translated_release_stands_for_the_english_one(lesson):
+    """Their code differs only in its words, so running one shows that the other runs."""
+
+    def code_and_archive(assignment):
+        cells = [cell for cell in cells_of("release", assignment) if cell.cell_type == "code"]
+        (setup,) = with_role(cells, "setup")
+        shapes = [
+            re.sub(r"value=(['\"]).*?(?<!\\)\1", "", ast.dump(ast.parse(c.source))) for c in cells
+        ]
+        return shapes, unpack(setup.source)
+
+    (code, archive), (translated_code, translated) = map(code_and_archive, [lesson, f"{lesson}-pt"])
+    assert code == translated_code
+    assert [name for name in archive if archive[name] != translated.get(name)] == []
+
+
 @pytest.mark.parametrize(
     ("python", "assignment"),
-    [("current", "stage1"), *(("colab", a) for a in material.assignments() if "quiz" not in a)],
+    [("current", "stage1"), *(("colab", f"{lesson}-pt") for lesson in LESSONS)],
     indirect=["python"],
 )
 def test_an_answered_release_runs_from_top_to_bottom(assignment, execute):

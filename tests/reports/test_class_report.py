@@ -8,7 +8,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from rocteach.commands.term import mark, totals
-from rocteach.reports.text import write_csv
+from rocteach.reports.escaping import write_csv
 from rocteach.samples import WRONG, blank, hand_in
 from tests.classroom import MOODLE, moodle
 from tests.reports.pages import scrolls_sideways, text_of

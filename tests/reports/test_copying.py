@@ -24,7 +24,7 @@ from rocteach.questions.marking import solved
 from rocteach.reports.copying import find_copying
 from rocteach.reports.copying.hand_ins import PUBLISHED, groups
 from rocteach.reports.copying.written import highlighted
-from rocteach.reports.lesson import question
+from rocteach.reports.quoting import question
 from rocteach.samples import hand_in
 from tests.classroom import outcomes
 from tests.reports.pages import scrolls_sideways, text_of

@@ -9,7 +9,7 @@ import pytest
 from rocteach.commands.term import mark
 from rocteach.course.folder import Course
 from rocteach.errors import UserError
-from rocteach.reports import lesson
+from rocteach.reports import quoting
 from rocteach.reports.guides import load_guide
 from rocteach.samples import hand_in
 from tests.reports.pages import page_data, text_of
@@ -33,9 +33,9 @@ def test_every_written_answer_has_a_question_a_model_and_a_guide_in_its_language
         assert len(guide.ticks) > 1 and guide.key == english.key
         assert (guide.ticks == english.ticks) == (master.language == "en"), master.assignment
         assert sum(tick.value for tick in guide.ticks) == master.points["written_answer"]
-        question = lesson.question(master, "written_answer")
+        question = quoting.question(master, "written_answer")
         assert len(question) > 100 and "next cell" not in question and "célula" not in question
-        assert len(lesson.model_answer(master, "written_answer")) > 100
+        assert len(quoting.model_answer(master, "written_answer")) > 100
 
 
 def own_guide(course, folder, data, name="stage1.md", assignment="stage1"):

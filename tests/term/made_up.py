@@ -4,7 +4,7 @@ from datetime import datetime
 
 from rocteach.grading.autograder import Autograder
 from rocteach.grading.collected import grade_collected
-from rocteach.grading.lesson import LessonGrader
+from rocteach.grading.grader import LessonGrader
 from rocteach.grading.migration import open_store
 from tests.classroom import moodle
 from tests.platforms.made_up import dated, zipped

@@ -8,23 +8,23 @@ from rocteach.course.folder import Course
 from rocteach.course.grades import ManualGrade, Tick
 from rocteach.course.master import Master
 from rocteach.course.names import digest, unpadded
-from rocteach.course.record import Lesson, Store
+from rocteach.course.record import LessonRecord, Store
 from rocteach.course.students import Enrolment
 from rocteach.grading import manual
 from rocteach.grading.collected import add_collected
 from rocteach.grading.formgrader import older_record
 from rocteach.grading.gradebook import Gradebook, Snapshot, commented_cells, open_lesson
-from rocteach.grading.migration.format2 import Decision, Entry, OldLesson, Shown
+from rocteach.grading.migration.format2 import OldDecision, OldEnrolment, OldLesson, OldSnapshot
 from rocteach.handins.downloads import Submissions
 
 
 def move_decisions(
-    name: str, old: OldLesson, entries: dict[Enrolment, Entry], course: Course, store: Store
+    name: str, old: OldLesson, entries: dict[Enrolment, OldEnrolment], course: Course, store: Store
 ) -> None:
     """Fill in the lesson's manual grades, each student's history, and the gradebook's snapshots."""
     lesson, submissions = store.lesson(name), Submissions(course, store)
     edition = course.masters.get(course.edition_of(name))
-    copies: dict[tuple[str, str], dict[Entry, ManualGrade]] = defaultdict(dict)
+    copies: dict[tuple[str, str], dict[OldEnrolment, ManualGrade]] = defaultdict(dict)
     for enrolment, entry in entries.items():
         if shown := entry.shown:
             enrolment.history.append(_code(shown))
@@ -62,12 +62,12 @@ def move_decisions(
             gradebook.commit()
 
 
-def _code(shown: Shown) -> str:
+def _code(shown: OldSnapshot) -> str:
     return shown.code or collected_code(shown.student, shown.content)
 
 
 def _about(
-    decision: Decision, entry: Entry, master: Master | None, submissions: Submissions
+    decision: OldDecision, entry: OldEnrolment, master: Master | None, submissions: Submissions
 ) -> ManualGrade:
     """An empty grade, for the file and the question that a decision was about."""
     cells = commented_cells(master) if master else {}
@@ -88,7 +88,10 @@ def _about(
 
 
 def _was_for_other_partners(
-    decision: Decision, shown: Shown | None, master: Master | None, submissions: Submissions
+    decision: OldDecision,
+    shown: OldSnapshot | None,
+    master: Master | None,
+    submissions: Submissions,
 ) -> bool:
     """Whether a comment was copied along from the work of another pair."""
     if not (isinstance(decision.value, str) and shown and master and master.in_teams):
@@ -101,7 +104,11 @@ def _was_for_other_partners(
 
 
 def _with(
-    decision: Decision, about: ManualGrade, so_far: ManualGrade, old: OldLesson, shown: Shown | None
+    decision: OldDecision,
+    about: ManualGrade,
+    so_far: ManualGrade,
+    old: OldLesson,
+    shown: OldSnapshot | None,
 ) -> ManualGrade:
     """One student's grade with one more of their decisions on that question."""
     if isinstance(decision.value, str):
@@ -117,7 +124,11 @@ def _with(
 
 
 def _take_snapshot(
-    entry: Entry, shown: Shown, lesson: Lesson, gradebook: Gradebook, master: Master
+    entry: OldEnrolment,
+    shown: OldSnapshot,
+    lesson: LessonRecord,
+    gradebook: Gradebook,
+    master: Master,
 ) -> None:
     held = gradebook.penalty(shown.student, shown.assignment)
     gradebook.snapshots[shown.student] = Snapshot(
@@ -133,8 +144,8 @@ def _take_snapshot(
 
 
 def _clear_old_comments(
-    entry: Entry,
-    shown: Shown,
+    entry: OldEnrolment,
+    shown: OldSnapshot,
     kept: dict[str, ManualGrade | None],
     gradebook: Gradebook,
     master: Master,

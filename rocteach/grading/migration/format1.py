@@ -13,12 +13,12 @@ from rocteach.course.record import Store
 from rocteach.course.students import Acceptance
 from rocteach.errors import UserError
 from rocteach.grading.migration.format2 import (
-    Decision,
-    Entry,
+    OldDecision,
+    OldEnrolment,
     OldFile,
     OldLesson,
     OldRecord,
-    Shown,
+    OldSnapshot,
     marks_file,
 )
 from rocteach.lessons import lessons
@@ -48,13 +48,15 @@ def _lesson(course: Course, path: Path) -> OldLesson:
     rows = marks_file(course, path.parent.name)
     by_code = {file.code: file for file in files}
     for student in map(_load, sorted(path.parent.glob("students/*.json"))):
-        entry = Entry(student["key"], student["label"], student["key"], student["identities"])
+        entry = OldEnrolment(
+            student["key"], student["label"], student["key"], student["identities"]
+        )
         entry.keeps_key = entry.ever_graded = True
         entry.uploads = stored["filled"].get(entry.identities[0], [])
         lesson.entries.append(entry)
         if not (student["edition"] and (file := by_code.get(student["code"]))):
             continue
-        entry.shown = Shown(entry.key, student["edition"], file.content, {}, {}, file.code)
+        entry.shown = OldSnapshot(entry.key, student["edition"], file.content, {}, {}, file.code)
         entry.decisions = _agreed(student["shared"] or {})
         # Format 1 kept these doubts only as sentences, and forgot the code that had been marked.
         for doubt in student["doubts"]:
@@ -79,13 +81,13 @@ def _file(fields: dict[str, Any]) -> OldFile:
     return OldFile(**fields)
 
 
-def _agreed(shared: dict[str, Any]) -> list[Decision]:
+def _agreed(shared: dict[str, Any]) -> list[OldDecision]:
     """What partners last agreed on, so that a change made since to one of them is seen as such."""
     decisions = []
     for cell in sorted({name.rpartition(".")[0] for name in shared}):
         score = shared.get(f"{cell}.manual_score"), shared.get(f"{cell}.extra_credit")
         values: list[Any] = [score, shared.get(f"{cell}.manual_comment", "")]
-        decisions += [Decision(cell, v) for v in values if v not in ("", (None, None))]
+        decisions += [OldDecision(cell, v) for v in values if v not in ("", (None, None))]
     return decisions
 
 
@@ -95,7 +97,7 @@ def _add_answers(course: Course, record: OldRecord, path: Path) -> None:
     entries = record.lessons.setdefault(master.lesson, OldLesson()).entries
     entry = next((entry for entry in entries if entry.key == key), None)
     if not entry:
-        entries.append(entry := Entry(key, ever_graded=True))
+        entries.append(entry := OldEnrolment(key, ever_graded=True))
     with course.gradebook() as gradebook:
         try:
             grades = gradebook.find_submission_notebook(*[master.assignment] * 2, key).grades
@@ -106,12 +108,12 @@ def _add_answers(course: Course, record: OldRecord, path: Path) -> None:
         given = {grade.name: (grade.manual_score, grade.extra_credit) for grade in grades}
     answers = {name: cells[name].get("answer", "") for name in master.written if name in cells}
     aside = [
-        Decision(name, (score[0], score[1]), "", answer, points.get(name, master.points[name]))
+        OldDecision(name, (score[0], score[1]), "", answer, points.get(name, master.points[name]))
         for name in answers
         for answer, score in cells[name].get("aside", {}).items()
     ]
     if grades and not entry.shown:
-        entry.shown = Shown(key, master.assignment, "", {}, {})
+        entry.shown = OldSnapshot(key, master.assignment, "", {}, {})
     if entry.shown and entry.shown.assignment == master.assignment:
         entry.shown.answers |= answers
         entry.shown.points = points
@@ -122,7 +124,9 @@ def _add_answers(course: Course, record: OldRecord, path: Path) -> None:
                 decision.out_of = points.get(decision.cell, 0)
     else:  # Marks for work in the other edition, which the student has since replaced.
         marked = (name for name in answers if given.get(name, (None, None)) != (None, None))
-        aside += [Decision(name, given[name], "", answers[name], points[name]) for name in marked]
+        aside += [
+            OldDecision(name, given[name], "", answers[name], points[name]) for name in marked
+        ]
     entry.decisions[:0] = aside
 
 

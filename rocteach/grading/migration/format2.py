@@ -20,7 +20,7 @@ class OldFile(File):
 
 
 @dataclass
-class Decision:
+class OldDecision:
     """One student's copy of a mark (points and extra credit) or of a comment."""
 
     cell: str
@@ -31,7 +31,7 @@ class Decision:
 
 
 @dataclass
-class Shown:
+class OldSnapshot:
     """The work that the gradebook holds for a student."""
 
     student: str
@@ -43,7 +43,7 @@ class Shown:
 
 
 @dataclass(eq=False)
-class Entry:
+class OldEnrolment:
     """One student in one lesson."""
 
     key: str
@@ -52,8 +52,8 @@ class Entry:
     identities: list[str] = field(default_factory=list)  # Such as moodle:101 and id:0071.
     keeps_key: bool = False
     ever_graded: bool = False
-    shown: Shown | None = None
-    decisions: list[Decision] = field(default_factory=list)
+    shown: OldSnapshot | None = None
+    decisions: list[OldDecision] = field(default_factory=list)
     acceptance: Acceptance | None = None
     excused: bool = False
     penalties: list[float] = field(default_factory=list)
@@ -69,7 +69,7 @@ class OldLesson:
     sheet: str | None = None
     column: str | None = None
     late_penalty: float = 0
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[OldEnrolment] = field(default_factory=list)
     ticks: dict[str, tuple[Tick, ...]] = field(default_factory=dict)
 
 

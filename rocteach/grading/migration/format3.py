@@ -8,12 +8,12 @@ from rocteach.course.files import File, Kind, Sender
 from rocteach.course.folder import Course
 from rocteach.course.notes import note
 from rocteach.course.people import Identity, Join
-from rocteach.course.record import Lesson, Ruling, Store
+from rocteach.course.record import LessonRecord, Ruling, Store
 from rocteach.course.students import Acceptance, Enrolment
 from rocteach.errors import UserError
-from rocteach.grading.lesson import classes_of_term
+from rocteach.grading.grader import classes_of_term
 from rocteach.grading.migration.decisions import move_decisions
-from rocteach.grading.migration.format2 import Entry, OldLesson, OldRecord, marks_file
+from rocteach.grading.migration.format2 import OldEnrolment, OldLesson, OldRecord, marks_file
 from rocteach.handins.classes import Class
 from rocteach.handins.evidence import Evidence
 from rocteach.handins.rulings import identity_named
@@ -22,7 +22,7 @@ from rocteach.platforms import PLATFORMS
 
 def upgrade(old: OldRecord, course: Course, store: Store) -> None:
     """Fill the store's empty record, and give the gradebook its snapshots."""
-    entries: dict[Enrolment, Entry] = {}
+    entries: dict[Enrolment, OldEnrolment] = {}
     for name, before in old.lessons.items():
         lesson = store.record.lessons[name] = _lesson(before)
         rows, evidence = marks_file(course, name), Evidence(name, lesson, None, False)
@@ -44,8 +44,8 @@ def upgrade(old: OldRecord, course: Course, store: Store) -> None:
     _check_joins(classes_of_term(course, store), entries, store)
 
 
-def _lesson(old: OldLesson) -> Lesson:
-    lesson = Lesson(old.runs, [], old.sheet, old.column, late_penalty=old.late_penalty)
+def _lesson(old: OldLesson) -> LessonRecord:
+    lesson = LessonRecord(old.runs, [], old.sheet, old.column, late_penalty=old.late_penalty)
     for before in old.files:
         file = File(**{field.name: getattr(before, field.name) for field in fields(File)})
         file.first_code, file.folder = before.code, before.source
@@ -62,7 +62,7 @@ def _lesson(old: OldLesson) -> Lesson:
     return lesson
 
 
-def _enrolment(entry: Entry, lesson: Evidence, row: dict[str, str]) -> Enrolment:
+def _enrolment(entry: OldEnrolment, lesson: Evidence, row: dict[str, str]) -> Enrolment:
     ids, accounts = [], []
     for kind, _, value in (text.partition(":") for text in entry.identities):
         if kind in PLATFORMS:
@@ -95,7 +95,9 @@ def _identity_named(text: str, class_: Class) -> Identity:
         return Identity(ids=(text,))
 
 
-def _check_joins(classes: dict[str, Class], entries: dict[Enrolment, Entry], store: Store) -> None:
+def _check_joins(
+    classes: dict[str, Class], entries: dict[Enrolment, OldEnrolment], store: Store
+) -> None:
     """Keep together what the old rules joined, and raise a review where the rows disagree."""
     joined = defaultdict(list)
     for name, class_ in classes.items():

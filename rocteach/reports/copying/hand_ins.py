@@ -13,20 +13,20 @@ PUBLISHED = "the published solution"
 
 
 @dataclass(frozen=True, eq=False)
-class HandIn:
+class ComparedWork:
     label: str  # Of everyone whose work it is.
     master: Master
     submission: Submission
     team: frozenset[str]  # The ids that it names, in a lesson that is done in teams.
 
 
-def hand_ins(results: ClassResults) -> list[HandIn]:
+def hand_ins(results: ClassResults) -> list[ComparedWork]:
     """One for each piece of work that has a score."""
     labels = defaultdict(list)
     for result in results.results:
         labels[result.student.file_code].append(result.student.label)
     return [
-        HandIn(
+        ComparedWork(
             " + ".join(labels[work.student.file_code]),
             work.master,
             work.submission,
@@ -37,12 +37,12 @@ def hand_ins(results: ClassResults) -> list[HandIn]:
     ]
 
 
-def are_partners(one: HandIn, other: HandIn) -> bool:
+def are_partners(one: ComparedWork, other: ComparedWork) -> bool:
     """Partners who each sent a notebook of their own are still partners."""
     return not one.team.isdisjoint(other.team)
 
 
-def masters_of(works: Sequence[HandIn]) -> list[Master]:
+def masters_of(works: Sequence[ComparedWork]) -> list[Master]:
     return list(dict.fromkeys(work.master for work in works))
 
 

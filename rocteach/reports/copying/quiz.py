@@ -16,7 +16,7 @@ from rocteach import questions
 from rocteach.grading.quiz import marked_quiz
 from rocteach.questions.key import Key, shown
 from rocteach.questions.marking import solved
-from rocteach.reports.copying.hand_ins import PUBLISHED, HandIn
+from rocteach.reports.copying.hand_ins import PUBLISHED, ComparedWork
 
 SHARES_COPIED = np.array([[0.5], [0.9]])  # Of the wrong answers: about half, or nearly all.
 LEAST_ODDS = 300
@@ -48,7 +48,7 @@ class _Answer:
     key: Key
 
 
-def others_numbers(works: Sequence[HandIn]) -> list[OthersNumbers]:
+def others_numbers(works: Sequence[ComparedWork]) -> list[OthersNumbers]:
     quizzes = {work.label: answers for work in works if (answers := _answers(work))}
     labels = [*quizzes, PUBLISHED]
     example = questions.EXAMPLE_ID, questions.EXAMPLE_VALUE
@@ -91,7 +91,7 @@ class _Fitting(dict[Value, np.ndarray]):
         return self[value]
 
 
-def _answers(work: HandIn) -> list[_Answer]:
+def _answers(work: ComparedWork) -> list[_Answer]:
     """None without an id, since there were then no numbers."""
     return _read(*marked_quiz(work.master, work.submission)) if work.submission.ids else []
 

@@ -13,7 +13,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from rocteach.course.master import Master
-from rocteach.reports.copying.hand_ins import PUBLISHED, HandIn, are_partners, groups, masters_of
+from rocteach.reports.copying.hand_ins import (
+    PUBLISHED,
+    ComparedWork,
+    are_partners,
+    groups,
+    masters_of,
+)
 
 RUN = 3
 LEAST_RUNS = 12
@@ -39,13 +45,13 @@ class SimilarAnswers:
     texts: list[Highlighted]  # Those of the first few labels.
 
 
-def similar_answers(works: Sequence[HandIn]) -> list[SimilarAnswers]:
+def similar_answers(works: Sequence[ComparedWork]) -> list[SimilarAnswers]:
     """Each group of answers to one question that are nearly the same."""
     questions = dict.fromkeys(name for master in masters_of(works) for name in master.written)
     return [group for name in questions for group in _compare(name, works)]
 
 
-def _compare(grade_id: str, works: Sequence[HandIn]) -> Iterator[SimilarAnswers]:
+def _compare(grade_id: str, works: Sequence[ComparedWork]) -> Iterator[SimilarAnswers]:
     masters = [master for master in masters_of(works) if grade_id in master.written]
     answers = [(work.label, work.submission.written.get(grade_id, "")) for work in works]
     answers += [(PUBLISHED, _solution(master, grade_id)) for master in masters]

@@ -13,7 +13,7 @@ _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
-def plain(text: str) -> str:
+def one_line(text: str) -> str:
     """One line, with nothing in it that steers a terminal or reorders the text."""
     return _CONTROL.sub(" ", text).encode(errors="replace").decode()
 
@@ -31,4 +31,4 @@ def write_csv(path: Path, rows: Iterable[Sequence[str | float | None]]) -> None:
 
 
 def _cell(value: str | float | None) -> str:
-    return _FORMULA.sub(r"\1'", plain(value)) if isinstance(value, str) else points(value)
+    return _FORMULA.sub(r"\1'", one_line(value)) if isinstance(value, str) else points(value)

@@ -1,7 +1,7 @@
 """What every learning platform provides, and the grade sheet that it reads."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ class Feedback(NamedTuple):
 
     student: Student
     html: bytes
-    notebook: bytes
+    notebook: Callable[[], bytes]  # Made only for a platform that needs it.
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from rocteach.course.names import unpadded
 from rocteach.course.students import SheetRow
 from rocteach.platforms import table as titles
-from rocteach.platforms.model import Platform, Sheet
-from rocteach.platforms.table import Table, plain
+from rocteach.platforms.platform import Platform, Sheet
+from rocteach.platforms.table import Table, title_key
 
 
 class Folder(Platform):
@@ -26,7 +26,7 @@ class Folder(Platform):
 
     def read_sheet(self, table: Table, lesson: str, column: str | None) -> Sheet:
         students = _students(table)
-        found = table.columns(re.escape(plain(column or lesson)))
+        found = table.columns(re.escape(title_key(column or lesson)))
         found = found if column else found or table.columns(titles.GRADE)
         if found or column:
             target = table.column(found, column or lesson)

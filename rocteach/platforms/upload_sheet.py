@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rocteach.course.notes import Note, note
-from rocteach.platforms.model import Sheet
+from rocteach.platforms.platform import Sheet
 from rocteach.platforms.table import number
 
 
 @dataclass(frozen=True)
-class Filled:
+class FilledSheet:
     data: bytes  # The file to upload.
     marks: dict[int, float]  # The marks in it, by row.
     row_notes: dict[int, list[Note]]  # For every student's row.
@@ -22,7 +22,7 @@ def fill_sheet(
     sheet: Sheet,
     scores: Mapping[int, tuple[float, float]],
     earlier: Mapping[int, Sequence[float]],
-) -> Filled:
+) -> FilledSheet:
     """The sheet with a mark for each row that has a score and its maximum in `scores`.
 
     `earlier` holds every mark that a row was given before. It tells a mark of ours that has come
@@ -53,7 +53,7 @@ def fill_sheet(
     summary = _summary(sheet, scores, marks, row_notes)
     changed = sum(mark != held[row] for row, mark in marks.items())
     summary += sheet.rules.advice(sheet, changed)
-    return Filled(sheet.rules.upload(sheet, cells), marks, row_notes, summary, held)
+    return FilledSheet(sheet.rules.upload(sheet, cells), marks, row_notes, summary, held)
 
 
 def _scaled(sheet: Sheet, row: int, score: float, max_score: float, notes: list[Note]) -> float:

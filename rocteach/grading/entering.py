@@ -1,7 +1,7 @@
 """Making the gradebook and nbgrader's folders show the results.
 
-The record, the gradebook and the notebooks cannot be written in one step, so the order in `show`
-matters. Wherever a run is killed, formgrader never shows one notebook beside another's boxes.
+The record, the gradebook and the notebooks cannot be written in one step, so the order matters.
+Wherever a run is killed, formgrader never shows one notebook beside another's boxes.
 """
 
 import json
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 
 from rocteach.course import storage
 from rocteach.course.folder import Course
-from rocteach.course.record import Lesson, Store
+from rocteach.course.record import LessonRecord, Store
 from rocteach.grading.autograded import graded_notebook
 from rocteach.grading.cache import Track, untracked
 from rocteach.grading.formgrader import was_restored
@@ -17,10 +17,10 @@ from rocteach.grading.gradebook import Gradebook, Snapshot
 from rocteach.grading.results import Result
 
 
-def show(
+def enter_results(
     course: Course,
     store: Store,
-    lesson: Lesson,
+    lesson: LessonRecord,
     gradebook: Gradebook,
     shown: Mapping[str, tuple[Result, Snapshot]],
     withdrawn: Iterable[str],

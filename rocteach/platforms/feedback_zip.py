@@ -2,27 +2,24 @@
 
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from rocteach.course import storage
 from rocteach.course.files import Sender
 from rocteach.course.notes import Note, note
-from rocteach.course.students import Student
 from rocteach.platforms.known import PLATFORMS
-from rocteach.platforms.model import Feedback, Sheet
+from rocteach.platforms.platform import Feedback, Sheet
 
 
 def write_feedback_zip(
-    path: Path, lesson: str, pages: Iterable[tuple[Student, bytes, bytes]], sheet: Sheet | None
+    path: Path, lesson: str, pages: Sequence[Feedback], sheet: Sheet | None
 ) -> list[Note]:
     """Write the zip, and return notes on those whom its upload will not reach.
 
-    Each page comes as its student, its HTML and its notebook. An account that several students
-    read gets a page only if all of them are graded and have the same one.
+    An account that several students read gets a page only if all are graded and have the same one.
     """
-    every = [Feedback(*page) for page in pages]
-    readers = _readers(every, sheet)
+    readers = _readers(pages, sheet)
     entries, notes = {}, []
     for sender, shared in readers.items():
         who = [page.student.label for page in shared]
@@ -34,13 +31,13 @@ def write_feedback_zip(
         else:
             name, data = PLATFORMS[sender.platform].feedback_file(sender, shared[0], lesson)
             entries[name] = data
-    senders = (file.sender for page in every for file in page.student.sent if file.sender)
+    senders = (file.sender for page in pages for file in page.student.sent if file.sender)
     if not all(PLATFORMS[sender.platform].takes_feedback_zip for sender in senders):
         notes.append(note("feedback_by_hand"))
     elif readers or (sheet and sheet.rules.takes_uploads):
-        notes += _out_of_reach(every, readers, sheet)
+        notes += _out_of_reach(pages, readers, sheet)
     if not readers:
-        entries = {f"{page.student.key}/{lesson}-feedback.html": page.html for page in every}
+        entries = {f"{page.student.key}/{lesson}-feedback.html": page.html for page in pages}
     with storage.replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for name, data in entries.items():
             archive.writestr(name, data, zipfile.ZIP_DEFLATED, compresslevel=1)

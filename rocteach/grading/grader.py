@@ -11,17 +11,18 @@ from rocteach.course.record import Store
 from rocteach.course.students import Student
 from rocteach.grading import formgrader, manual, reviews
 from rocteach.grading.autograder import Autograder
-from rocteach.grading.cache import Autograded, GradeCache, Job, Track, untracked
+from rocteach.grading.cache import Autograded, GradeCache, GradingJob, Track, untracked
+from rocteach.grading.entering import enter_results
 from rocteach.grading.gradebook import Gradebook, Snapshot, open_lesson
 from rocteach.grading.marks_file import MarksFile
 from rocteach.grading.page_marks import enter_marks
+from rocteach.grading.penalties import take_penalty
 from rocteach.grading.results import ClassResults, Result, Status
-from rocteach.grading.updating import show
 from rocteach.handins.classes import Class
 from rocteach.handins.downloads import Submissions, read_again
 from rocteach.handins.enrolling import find_classes
 from rocteach.handins.evidence import Evidence
-from rocteach.handins.lateness import can_tell_lateness, doubt_lateness
+from rocteach.handins.lateness import can_tell_lateness
 
 
 def evidence_of_term(course: Course, store: Store) -> dict[str, Evidence]:
@@ -95,33 +96,34 @@ class LessonGrader:
                 for result in results.results
                 if (file := result.student.file) and result.grades
             }
-            self._add_history(results, accept)
+            manual.add_history(results, self.lesson, accept)
             gradebook.load()
             self.take_edits(gradebook, work, {r.student.key: r.history for r in results.results})
             if marks:
                 enter_marks(marks, results, self.lesson, self.store.record.now)
             for overruling in overrulings:
                 manual.overrule(overruling, results, self.lesson, self.store.record.now())
-            for result in results.results:
-                if result.grades:
-                    self.add_manual(result, work[result.student.key])
-                    self._doubt_order(result, autograded)
-                    self._take_penalty(result, work[result.student.key], class_, gradebook)
-                    self._doubt_lost_record(result, work[result.student.key], gradebook)
-                    _name(result.student, results.blind, gradebook)
+            shown = {r.student.key: (r, work[r.student.key]) for r in results.results if r.grades}
+            for result, own in shown.values():
+                own.manual = manual.add_to(result, self.lesson, own.file)
+                self._doubt_order(result, autograded)
+                take_penalty(result, own, class_.evidence, gradebook)
+                self._doubt_lost_record(result, own, gradebook)
+                _name(result.student, results.blind, gradebook)
             reviews.review(results, class_, accept)
 
-            shown = {r.student.key: (r, work[r.student.key]) for r in results.results if r.grades}
             ours = [key for key, snapshot in gradebook.snapshots.items() if not snapshot.collected]
             withdrawn = [key for key in ours if key not in shown]
-            show(self.course, self.store, self.lesson, gradebook, shown, withdrawn, self.track)
+            enter_results(
+                self.course, self.store, self.lesson, gradebook, shown, withdrawn, self.track
+            )
         results.graded = sum(_job(s.file) in self.cache.fresh for s in students if s.file)
         results.warnings += [*self.autograder.warnings, *_compare_editions(results)]
         if self.lesson.late_penalty and not can_tell_lateness(class_.evidence):
             results.warnings.append(note("lateness_unknown"))
         return results
 
-    def snapshot(self, code: str, job: Job, autograded: Autograded) -> Snapshot:
+    def snapshot(self, code: str, job: GradingJob, autograded: Autograded) -> Snapshot:
         """What the gradebook should hold for a file, so far without what is given by hand."""
         answers, master = self.submissions.answers(job.content), self.course.master(job.assignment)
         stamp = digest(autograded.stamp, autograded.in_students_python)
@@ -139,7 +141,7 @@ class LessonGrader:
         formgrader.take_edits(gradebook, self.lesson, self.store, work)
         manual.read_answers_again(self.lesson, self.submissions)
 
-    def add_automatic(self, result: Result, job: Job, autograded: Autograded) -> None:
+    def add_automatic(self, result: Result, job: GradingJob, autograded: Autograded) -> None:
         """Give a result its automatic grades, with their notes and doubts."""
         result.master = self.course.master(job.assignment)
         result.submission = self.submissions[job.content]
@@ -150,27 +152,7 @@ class LessonGrader:
             result.notes += grade.notes
             result.doubts += grade.doubts
 
-    def add_manual(self, result: Result, work: Snapshot) -> None:
-        """Add what was given by hand to a result and its snapshot, with the notes and doubts."""
-        master, student = result.master, result.student
-        given = manual.in_force(self.lesson, master, work.file, work.answers, result.history)
-        result.manual = work.manual = given
-        result.grades = manual.with_manual(result.grades.values(), given)
-        result.doubts += [*manual.doubts_on(master, given, work.answers), *student.enrolment.doubts]
-        for cell, grade in given.items():
-            if grade.total is not None and cell not in master.written:
-                result.notes.append(note("kept_by_hand", cell=cell))
-        earlier = self._history(student) | {
-            f.code for f in student.replaced if f.code not in self.lesson.rulings
-        }
-        for grade in manual.left_behind(self.lesson, master, given, earlier):
-            about = {"cell": grade.grade_id, "score": f"{grade.total:g}"}
-            if grade.grade_id in master.written:
-                result.notes.append(note("mark_again", **about))
-            else:
-                result.doubts.append(note("overruled_before", **about))
-
-    def _automatic(self, student: Student, autograded: Mapping[Job, Autograded]) -> Result:
+    def _automatic(self, student: Student, autograded: Mapping[GradingJob, Autograded]) -> Result:
         result = Result(student, self.master, Status.MISSING)
         result.notes, result.doubts = [*student.notes], [*student.doubts]
         if file := student.file:
@@ -182,64 +164,20 @@ class LessonGrader:
                     result.rival_scores[rival.code] = autograded[_job(rival)].points
         return result
 
-    def _add_history(self, results: ClassResults, accept: Collection[Student]) -> None:
-        """Tell each result which earlier files all of its students have had beyond doubt."""
-        for code, team in results.teams.items():
-            histories = []
-            for result in team:
-                student, enrolment = result.student, result.student.enrolment
-                enrolment.ever_graded = True
-                if student not in accept and reviews.is_contested(result):
-                    histories.append(set[str]())
-                    continue
-                if code not in [*enrolment.history, *self.lesson.rulings]:
-                    enrolment.history.append(code)
-                histories.append(self._history(student))
-            for result in team:
-                result.history = set.intersection(*histories)
-
-    def _history(self, student: Student) -> set[str]:
-        """The codes of a student's files. A ruling outweighs what the evidence once showed."""
-        return (set(student.enrolment.history) - self.lesson.rulings.keys()) | set(student.given)
-
-    def _doubt_order(self, result: Result, autograded: Mapping[Job, Autograded]) -> None:
+    def _doubt_order(self, result: Result, autograded: Mapping[GradingJob, Autograded]) -> None:
         """Doubt work that replaced a better file, or another team's, in an unknown order."""
-        student = result.student
-        assert student.file is not None
+        student, graded = result.student, result.student.file
+        assert graded is not None
         for file in student.maybe_later:
-            master, answers = (
-                self.course.master(file.assignment),
-                self.submissions.answers(file.content),
-            )
+            master = self.course.master(file.assignment)
+            answers = self.submissions.answers(file.content)
             given = manual.in_force(self.lesson, master, file.code, answers, result.history)
             other = manual.with_manual(autograded[_job(file)].grades, given)
             if reviews.would_fall(other, result.grades) or reviews.names_others(
-                file, student.file, master
+                file, graded, master
             ):
-                result.doubts.append(
-                    note("order_unknown", file=str(file), graded=str(student.file))
-                )
+                result.doubts.append(note("order_unknown", file=str(file), graded=str(graded)))
                 student.rivals.append(file)
-
-    def _take_penalty(
-        self, result: Result, work: Snapshot, class_: Class, gradebook: Gradebook
-    ) -> None:
-        """Set the late penalty. One that nbgrader has set stands in place of ours."""
-        student, earned = result.student, max(result.earned, 0)
-        before = gradebook.snapshots.get(student.key)
-        held = gradebook.penalty(student.key, work.assignment)
-        is_ours = held == (before.penalty if before else 0)
-        nbgraders = student.enrolment.lifted_penalty if is_ours else held
-        student.enrolment.lifted_penalty = nbgraders if student.enrolment.excused else 0
-        if student.enrolment.excused:
-            result.notes.append(note("excused"))
-        elif nbgraders:
-            result.penalty, result.nbgraders_penalty = min(nbgraders, earned), nbgraders
-        elif self.lesson.late_penalty and student.file:
-            if student.late:
-                result.penalty = work.penalty = round(earned * self.lesson.late_penalty / 100, 4)
-            if doubt := doubt_lateness(student.file, class_.evidence):
-                result.doubts.append(doubt)
 
     def _doubt_lost_record(self, result: Result, work: Snapshot, gradebook: Gradebook) -> None:
         """Doubt a student whose penalty or marks by hand were decided in a record that is lost."""
@@ -250,8 +188,8 @@ class LessonGrader:
             result.doubts.append(doubt)
 
 
-def _job(file: File) -> Job:
-    return Job(file.content, file.assignment)
+def _job(file: File) -> GradingJob:
+    return GradingJob(file.content, file.assignment)
 
 
 def _compare_editions(results: ClassResults) -> list[Note]:
