@@ -129,9 +129,13 @@ class ClassResults:
     def unclaimed(self) -> list[Result]:
         """The hand-ins that may be the work of somebody who seems to have sent none."""
         reviews = [r for r in self.having(Status.REVIEW) if _has_code(r.doubts, UNCLAIMED)]
-        return reviews + [
-            r for r in self.having(Status.UNREADABLE) if _has_code(r.notes, UNCLAIMED)
+        # A pair's notebook that does not open cannot say who the partner is.
+        unreadable = [
+            result
+            for result in self.having(Status.UNREADABLE)
+            if self.master.in_teams or _has_code(result.notes, UNCLAIMED)
         ]
+        return reviews + unreadable
 
     @property
     def digest(self) -> str:

@@ -36,11 +36,12 @@ def review(results: ClassResults, class_: Class, accept: Collection[Student]) ->
             result.notes, result.doubts = [*result.notes, *result.doubts], []
             if any(file.handed_in and file.problem for file in result.student.sent):
                 result.status = Status.UNREADABLE
-    unclaimed = {result.student.label for result in results.unclaimed}
-    partner_lost = any(result.student.is_placeholder for result in results.results)
-    for result in [*results.having(Status.UNREADABLE), *results.having(Status.MISSING)]:
-        _settle_without_work(result, result.student in accept, unclaimed)
-        if partner_lost and result.status == Status.MISSING:
+    for status in (Status.UNREADABLE, Status.MISSING):
+        unclaimed = {r.student.label for r in results.unclaimed if r.status != status}
+        for result in results.having(status):
+            _settle_without_work(result, result.student in accept, unclaimed)
+    if any(result.student.is_placeholder for result in results.results):
+        for result in results.having(Status.MISSING):
             result.doubts.append(note("may_be_partner"))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from itertools import combinations
 
-from rocteach.course.names import fold, unpadded
+from rocteach.course.names import fold, unpadded, words
 from rocteach.course.people import Join, Person, kind_of
 from rocteach.errors import UserError
 from rocteach.handins.classes import Class
@@ -20,7 +20,7 @@ def look_alikes(
         if one.is_known_apart_from(other) or frozenset((one, other)) in apart:
             continue
         never_meet = lessons_of[one].isdisjoint(lessons_of[other])
-        if _share_a_name_or_id(one, other) or (never_meet and not _can_be_compared(one, other)):
+        if _share_a_name_or_id(one, other) or (never_meet and not _clearly_differ(one, other)):
             pairs.append((one, other))
     return pairs
 
@@ -82,7 +82,10 @@ def _share_a_name_or_id(one: Person, other: Person) -> bool:
     return bool(ours & theirs)
 
 
-def _can_be_compared(one: Person, other: Person) -> bool:
-    """Whether both have a name, or an id of one kind. Under blind marking, one has neither."""
+def _clearly_differ(one: Person, other: Person) -> bool:
+    """A surname and an address can change together, and blind marking leaves nothing to compare."""
     ours, theirs = ({*map(kind_of, [*p.ids, *p.typed_ids])} for p in (one, other))
-    return bool(one.names and other.names) or bool(ours & theirs)
+    if not (one.names and other.names):
+        return bool(ours & theirs)
+    shares_a_word = set(words(" ".join(one.names))) & set(words(" ".join(other.names)))
+    return not shares_a_word or bool(ours & theirs - {"address"})

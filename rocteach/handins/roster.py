@@ -116,16 +116,15 @@ class Roster:
         self, identity: Identity, among: Collection[Person] | None = None
     ) -> Person | None:
         """The person whom a stored identity means today, if there is a single one."""
-        by_account = Counter(p for text in identity.accounts for p in self.accounts.find(text))
-        by_id = Counter(
+        by_account = [p for text in identity.accounts for p in self.accounts.find(text)]
+        by_id = [
             p for text in identity.ids for p in self.ids.find(text) or self.typed_ids.find(text)
-        )
+        ]
+        with_the_name = [person for person in by_id if person.may_be_called(identity.names)]
         # Under another name, one id may have passed to somebody else. Two will not have.
-        by_id = Counter(
-            {p: n for p, n in by_id.items() if n > 1 or p.may_be_called(identity.names)}
-        )
-        for counts in (by_account, by_id):
-            best = [(p, n) for p, n in counts.most_common() if among is None or p in among]
+        renamed = [person for person in by_id if by_id.count(person) > 1]
+        for found in (by_account, with_the_name, renamed):
+            best = Counter(p for p in found if among is None or p in among).most_common(2)
             if len(best) == 1 or (best and best[0][1] > best[1][1]):
                 return best[0][0]
         return None

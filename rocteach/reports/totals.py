@@ -174,7 +174,7 @@ def _unsettled(result: Result | None, unclaimed: list[str]) -> str:
         if result and any(row.submitted for row in result.student.listed):
             return f"{Status.MISSING}, but the sheet says that work was submitted"
         if unclaimed:
-            return f"{Status.MISSING}, but may own the work under review as {_some(unclaimed)}"
+            return f"{Status.MISSING}, but may own the unsettled work of {_some(unclaimed)}"
         return Status.MISSING
     if result.status != Status.GRADED:
         return result.status

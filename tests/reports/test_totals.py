@@ -99,7 +99,7 @@ def test_someone_who_may_be_a_lost_partner_gets_no_zero(course):
     lab.results[2].student.is_placeholder = True
     rows = added(course, [lesson("one", 4, ana=4, ben=4, cy=4), lab], {}, True).rows
     assert {row.student: row.total for row in rows} == {"ana": 100, "ben": None, "cy": None}
-    assert all("may own the work under review as lost" in row.reason for row in rows[1:])
+    assert all("may own the unsettled work of lost" in row.reason for row in rows[1:])
 
 
 def test_the_better_sitting_counts_with_the_weights_of_the_settings(course):

@@ -67,8 +67,11 @@ def _settle_some(term, lesson, given):
     for result in results.results:
         student, person = result.student, term.who_is(result.student, lesson)
         work = person and term.truth.latest(person, lesson)
-        if result.status != "graded" and (result.doubts or work):
-            files = [file for file in [student.file, *student.rivals] if file]
+        if result.status == "unreadable" and not work:
+            give |= {file.code: "" for file in student.sent if file.code not in given}
+        elif result.status != "graded" and (result.doubts or work):
+            named = [doubt.values.get("code") for doubt in result.doubts if student.is_placeholder]
+            files = [*student.candidates, *(file for file in results.files if file.code in named)]
             files += [file for file in results.files if work and file.content == content_of(work)]
             give |= {file.code: _owners(term, file) for file in files if file.code not in given}
         if result.pending or any("cell" in doubt.values for doubt in result.doubts):

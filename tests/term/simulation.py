@@ -15,6 +15,7 @@ import random
 import shutil
 import sys
 import tempfile
+import traceback
 import zipfile
 from collections import Counter
 from contextlib import suppress
@@ -409,6 +410,8 @@ def play(seeds, tidy=False, desk=False):
                 term.play()
             except Fault as fault:
                 yield seed, term, fault
+            except Exception:
+                yield seed, term, Fault("an error", traceback.format_exc())
             else:
                 yield seed, term, None
 

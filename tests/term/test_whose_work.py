@@ -173,11 +173,28 @@ def test_those_who_joined_no_group_are_no_team(room, typed, status):
     assert [row["status"] for row in marks.values() if row["score"]] == [status] * 3
 
 
-def test_a_new_surname_and_address_are_a_question(room):
-    for lesson, sender in [("stage1", ANA), ("stage2", moodle("Ana Costa", 201))]:
-        room.grade(lesson, room.hand_in({sender: work("0071", lesson=lesson)}, lesson))
+@pytest.mark.parametrize(("name", "typed"), [("Ana Costa", ""), ("Joana Costa", "0071")])
+def test_a_new_name_is_a_question_by_a_shared_word_or_by_the_typed_id(room, name, typed):
+    for lesson, sender in [("stage1", ANA), ("stage2", moodle(name, 201))]:
+        room.grade(lesson, room.hand_in({sender: work(typed, lesson=lesson)}, lesson))
         room.mark_by_hand(room.results.works[0].student.key, lesson, 4)
     assert [row["reason"][:25] for row in room.totals()] == ["may be the same person as"] * 2
+
+
+def test_one_id_under_two_names_is_a_question_that_join_settles(room):
+    for lesson, name in [("stage1", "Ana Silva"), ("stage2", "Ana Costa")]:
+        sheet = f"id,name,email\n0071,{name},a@x.org\n"
+        room.grade(lesson, room.hand_in({"x": work("0071", lesson=lesson)}, lesson), sheet)
+        room.mark_by_hand(room.results.works[0].student.key, lesson, 4)
+    term.join(room.root, *(row["student"] for row in room.totals()))
+    assert [row["total"] for row in room.totals()] == ["100"]
+
+
+def test_a_pairs_notebook_that_does_not_open_gives_no_possible_partner_a_zero(room):
+    room.grade("lab", room.hand_in({"0071/x.ipynb": b"{"}), LIST)
+    assert total_of(room, "0072") == ""
+    room.grade("lab", accept=["0071"])
+    assert total_of(room, "0072") == "0"
 
 
 def test_a_new_name_on_the_list_keeps_what_was_decided(room):

@@ -108,7 +108,9 @@ class Truth:
     def shares(self, person, lesson):
         """The shares of a lesson's points that would be true. Without work, that is 0."""
         work, most = self.latest(person, lesson), POINTS + self.out_of[lesson]
-        return [self.score(work, d.points) / most for d in self.decided(work)] if work else [0]
+        if not work or work.points is None:
+            return [] if work else [0]
+        return [self.score(work, decision.points) / most for decision in self.decided(work)]
 
     def check_row(self, person, lesson, row, page):
         """A row of the marks file is true or visibly held, and so is the page that goes with it."""
