@@ -68,7 +68,7 @@ def test_the_ordinary_commands_agree_with_rocteach(classroom):
     nbgrader(root, "generate_assignment", "stage1", "--force")
     assert exported(root) == {"ana": 17, "bo": 20}
     marks = classroom.grade("stage1", classroom.hand_in({"ana/x": work}))
-    assert outcomes(marks) == {"ana": "graded 17"}
+    assert outcomes(marks) == {"ana": "graded 17", "bo": "graded 20"}
     assert exported(root) == {"ana": 17, "bo": 20}
 
 

@@ -82,3 +82,14 @@ def test_a_record_from_before_the_migration_is_refused_beside_a_later_gradebook(
     record.write_bytes(before)
     with pytest.raises(UserError, match="older than the gradebook"):
         old.grade("stage2")
+
+
+@pytest.mark.slow
+def test_a_review_of_a_file_that_had_left_the_download_stays_open(old):
+    path = old.root / ".rocteach" / "record.json"
+    record = json.loads(path.read_bytes())
+    for file in record["lessons"]["stage1"]["files"]:
+        file["vanished"] = "Gil Roy" in file["path"][0]
+    path.write_text(json.dumps(record), encoding="utf-8")
+    row = old.grade("stage1")["Gil Roy_106"]
+    assert row["status"] == "review" and "no longer in the download" in row["notes"]

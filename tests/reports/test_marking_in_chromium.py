@@ -169,6 +169,9 @@ def test_the_page_and_formgrader_take_turns(classroom, visit):
     assert written_marks(classroom, download(page, classroom.folder)) == {"s0": "4"}
     classroom.mark_by_hand("s0", "stage1", 1, "From formgrader.")
     assert written_marks(classroom, download(page, classroom.folder)) == {"s0": "1"}
+    assert "nothing new" in classroom.said
+    press(page, "1")
+    assert written_marks(classroom, download(page, classroom.folder)) == {"s0": "1"}
     assert "The mark for s0 (written_answer) was refused" in classroom.said
 
     mark("stage1", classroom.root)

@@ -40,7 +40,7 @@ def added(course, lessons, weights, missing_as_zero=False, settings=None):
 
 def lesson(name, out_of, **scores):
     """A score may also be a status, or None for an answer that is still to be marked."""
-    master, results = SimpleNamespace(lesson=name, points={"a": out_of}), []
+    master, results = SimpleNamespace(lesson=name, points={"a": out_of}, in_teams=False), []
     for label, score in scores.items():
         student = Student(label, label.title(), person=person(label))
         status = score if isinstance(score, Status) else Status.GRADED

@@ -14,6 +14,7 @@ from rocteach.course.text import decode
 @dataclass(eq=False)
 class OldFile(File):
     source: str = ""
+    vanished: bool = False  # A later download lacked it, which was a review.
     replaces: tuple[str, ...] = ()  # The codes of the work that it replaced, which was not kept.
     given_to: tuple[str, ...] = ()
     given_in_run: int = 0

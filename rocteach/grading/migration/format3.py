@@ -28,6 +28,10 @@ def upgrade(old: OldRecord, course: Course, store: Store) -> None:
         rows, evidence = marks_file(course, name), Evidence(name, lesson, None, False)
         own = {_enrolment(e, evidence, rows.get(e.label, {})): e for e in before.entries}
         lesson.enrolments, entries = list(own), entries | own
+        vanished = {f.code: f for f in before.files if f.vanished and not f.given_in_run}
+        for enrolment, entry in own.items():
+            if entry.shown and entry.shown.code in vanished:
+                enrolment.doubts.append(note("vanished", file=str(vanished[entry.shown.code])))
         move_decisions(name, before, own, course, store)
 
     # Reading the term changes the enrolments, and the rulings can change who is who.

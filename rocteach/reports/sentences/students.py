@@ -20,6 +20,7 @@ SENTENCES: dict[str, str] = {
         "another download lacks {file}, and has one of that name or content, [{code}], which does "
         "not open or is under another id"
     ),
+    "vanished": "{file} was no longer in the download",
     "came_back": (
         "{file} was replaced by {graded}, and has now come again: the download may be an old one, "
         "or the student may have gone back to it"
