@@ -141,9 +141,8 @@ def take_in(
         origins = {file.origin for file in new}
         files = [*new, *(file for file in files if file.origin not in origins)]
     if lesson.sheet and options.sheet:
-        refuse_another_sheet(
-            new if handins else files, evidence_of_term(grader.course, store)[name]
-        )
+        evidence = evidence_of_term(grader.course, store)[name]
+        refuse_another_sheet(new if handins else files, evidence, store.record)
         lesson.sheet_files.setdefault(lesson.sheet, [file.code for file in files])
 
     class_ = grader.find_class()

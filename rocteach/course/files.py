@@ -6,6 +6,8 @@ from enum import StrEnum
 from rocteach.course.names import digest, fold
 from rocteach.course.notes import Note
 
+COLLECTED = "submitted"  # The `File.folder` of a notebook that nbgrader's own commands found there.
+
 
 class Kind(StrEnum):
     NOTEBOOK = "notebook"  # It is one, or may well have been meant as one.
@@ -54,8 +56,7 @@ class File:
     # Its place in its sender's history. Times are counted in runs of `rocteach grade`.
     first_code: str = ""
     folder: str = ""  # The folder that it was read from. Empty for a zip.
-    first_run: int = 0
-    last_run: int = 0
+    runs: tuple[int, ...] = (0,)  # Those whose download had it.
     replaced_in: int = 0  # 0 while it is part of its sender's latest hand-in.
     may_be_later: bool = False  # It was replaced, but nothing shows which of the two came first.
     returned_in: int = 0  # It was replaced, and came again in a download that may be newer.
@@ -68,6 +69,14 @@ class File:
     @property
     def name(self) -> str:
         return "/".join(self.path)
+
+    @property
+    def first_run(self) -> int:
+        return self.runs[0]
+
+    @property
+    def last_run(self) -> int:
+        return self.runs[-1]
 
     @property
     def origin(self) -> str:
@@ -98,12 +107,3 @@ class File:
 
     def __str__(self) -> str:
         return f"{self.path[-1]} [{self.code}]" if self.assignment else self.path[-1]
-
-
-def collected_code(key: str, content: str) -> str:
-    """The code of a notebook that nbgrader's own commands found in a student's submitted/."""
-    return f"n{digest(key, content)[:12]}"
-
-
-def is_collected(code: str) -> bool:
-    return code.startswith("n")

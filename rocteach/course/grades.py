@@ -29,6 +29,7 @@ class ManualGrade:
     ticks: tuple[Tick, ...] = ()
     doubt: Note | None = None  # Formgrader has shown something else as well.
     time: int = 0  # Larger for a later one.
+    marker: str = ""  # The browser whose marking page made it, if any.
 
     @property
     def total(self) -> float | None:

@@ -46,6 +46,8 @@ class LessonRecord:
     # When writing the gradebook was last begun, and last finished. See grading/gradebook.py.
     begun: int = 0
     finished: int = 0
+    # If the record was once lost: what the gradebook had for each key, until that has come back.
+    before_loss: dict[str, str] = field(default_factory=dict)
     totalled: str = ""  # A digest of the marks that totals.csv was made from.
 
     @property

@@ -1,7 +1,7 @@
 """What the desk's buttons do. Each function is an action, under its own name with hyphens."""
 
 from collections.abc import Callable
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 
 from rocteach.commands import term
@@ -18,7 +18,7 @@ from rocteach.desk.pages import result_of
 from rocteach.desk.replies import Form, GoTo, Links, Notice, Page, Reply, link
 from rocteach.desk.state import Desk, is_course
 from rocteach.errors import UserError
-from rocteach.grading.manual import Overruling
+from rocteach.grading.manual import Overruling, decide
 from rocteach.grading.marks_file import parse_marks
 from rocteach.grading.results import Status
 from rocteach.reports.escaping import points
@@ -228,16 +228,34 @@ def undo_excuse(desk: Desk, form: Form) -> Reply:
 def overrule(desk: Desk, form: Form) -> Reply:
     """Give a mark by hand for one question or, without points, take it back."""
     code, cell = form["code"], form["cell"]
-    results = desk.opened.standing(desk.lesson(form["lesson"])).results
-    before = result_of(results, form["student"]).manual.get(cell)
+    standing = desk.opened.standing(desk.lesson(form["lesson"]))
+    before = result_of(standing.results, form["student"]).manual.get(cell)
+    if form["decided"] and form["decided"] != str(before.time if before else 0):
+        raise UserError("This mark has changed since you opened the page. Look at it again.")
     comment = form["comment"].replace("\r\n", "\n").strip()
     overruling = Overruling(code, cell, form.number("points"), comment)
     standing, links = _decide(desk, form, Decision(overrulings=[overruling]))
     result = result_of(standing.results, form["student"])
-    earlier = {"points": before.points, "comment": before.comment} if before else {}
-    undo = links.to("overrule", student=form["student"], code=code, cell=cell, **earlier)
+    given = result.manual[cell]
+    empty = replace(given, points=None, comment="")
+    desk.overruled[str(given.time)] = given, replace(before or empty, file=code, marker="")
+    undo = links.to("undo-overrule", student=form["student"], decided=given.time)
     text = f"{result.student.label} now has {points(result.score)} of {points(result.max_score)}."
     return GoTo(links.hand_in(result), Notice(text, undo=undo))
+
+
+@action
+def undo_overrule(desk: Desk, form: Form) -> Reply:
+    """Put back the whole of the earlier decision: its ticks, and any doubt about it."""
+    if form["decided"] not in desk.overruled:
+        raise UserError("That can no longer be undone. Give the earlier mark again.")
+    given, before = desk.overruled.pop(form["decided"])
+
+    def take_back(lesson: LessonRecord) -> None:
+        decide(lesson, replace(before, time=given.time + 1))  # Any later decision stands.
+
+    standing, links = _decide(desk, form, Decision(take_back=take_back))
+    return GoTo(_student_or_lesson(standing, links, form), Notice("The earlier mark is back."))
 
 
 @action

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rocteach.commands.grade import is_unused_clone
 from rocteach.course.folder import CONFIG
+from rocteach.course.grades import ManualGrade
 from rocteach.desk.open_course import OpenCourse
 from rocteach.desk.replies import Notice, Reply
 from rocteach.desk.tray import Tray
@@ -27,6 +28,8 @@ class Desk:
         self.notice: Notice | None = None
         # The work that waits for the instructor to say whether it may run without a sandbox.
         self.held: tuple[NoSandbox, Callable[[], Reply]] | None = None
+        # For Undo: each mark given here and the one before it, by the time of the former.
+        self.overruled: dict[str, tuple[ManualGrade, ManualGrade]] = {}
         self._opened: OpenCourse | None = None
 
     @property

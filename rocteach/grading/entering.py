@@ -6,10 +6,11 @@ Wherever a run is killed, formgrader never shows one notebook beside another's b
 
 import json
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from rocteach.course import storage
 from rocteach.course.folder import Course
-from rocteach.course.record import LessonRecord, Store
+from rocteach.course.record import LessonRecord, Store, content_of
 from rocteach.grading.autograded import graded_notebook
 from rocteach.grading.cache import Track, untracked
 from rocteach.grading.formgrader import was_restored
@@ -35,7 +36,7 @@ def enter_results(
         new = shown[key][1] if key in shown else None
         old = gradebook.snapshots.pop(key, None)
         if old and (is_restored or not new or _what_it_shows(old) != _what_it_shows(new)):
-            _withdraw(course, gradebook, key, old, new)
+            _withdraw(course, store, gradebook, key, old, new)
         elif new and not old:
             _remove_files(course, key, new, ["autograded", "feedback"])
     for key, (result, snapshot) in shown.items():
@@ -59,13 +60,18 @@ def _what_it_shows(snapshot: Snapshot) -> tuple[str, ...]:
 
 
 def _withdraw(
-    course: Course, gradebook: Gradebook, key: str, old: Snapshot, new: Snapshot | None
+    course: Course,
+    store: Store,
+    gradebook: Gradebook,
+    key: str,
+    old: Snapshot,
+    new: Snapshot | None,
 ) -> None:
     steps = ["autograded", "feedback"]
     if not new or new.assignment != old.assignment:
         gradebook.remove(key, old.assignment, keep_student=bool(new) or old.collected)
         # Left there, our copy of the notebook would get its marks back from `nbgrader autograde`.
-        if not (old.collected or (new and new.collected)):
+        if not old.collected and _has_a_copy(course.path("submitted", key, old.assignment), store):
             steps.append("submitted")
     _remove_files(course, key, old, steps)
 
@@ -85,13 +91,18 @@ def _write_notebooks(
     graded = course.path("autograded", key, snapshot.assignment)
     # After a backup has been put back, the notebook that lies there may be of later work.
     is_current = graded.exists() and snapshot.content.encode() in graded.read_bytes()
-    if is_current and (snapshot.collected or submitted.exists()):
+    if is_current and submitted.exists():
         return
     data = store.kept(snapshot.content)
-    if not snapshot.collected:  # Under nbgrader's own commands, submitted/ holds the originals.
+    if not submitted.exists() or (not snapshot.collected and _has_a_copy(submitted, store)):
         storage.write(submitted, data)
     assert result.submission is not None
     grades = list(result.grades.values())
     notebook = graded_notebook(result.master, result.submission, data, grades)
     notebook["metadata"]["rocteach"] = {"content": snapshot.content}
     storage.write(graded, json.dumps(notebook).encode())
+
+
+def _has_a_copy(path: Path, store: Store) -> bool:
+    """Whether the record keeps this notebook. Any other in submitted/ is the instructor's."""
+    return path.exists() and store.has(content_of(path.read_bytes()))

@@ -55,7 +55,7 @@ def take_edits(
                 doubt = note("older_gradebook", cell=cell, mark=_in_words(boxes))
                 doubted.append(replace(standing, file=today.file, doubt=doubt))
     for grade in doubted:
-        decide(lesson, replace(grade, time=store.record.now()))
+        decide(lesson, replace(grade, time=store.record.now(), marker=""))
 
     for (file, cell), by_key in edits.items():
         grade = _as_edited(
@@ -115,7 +115,8 @@ def _as_edited(snapshot: Snapshot, cell: str, by_key: Mapping[str, Boxes], now: 
     has_new_points = any(points != shown.points for points, _ in marks)
     keeps_mark = not has_new_points and (before.total is not None or before.doubt is not None)
     comment = "\n\n".join(filter(None, dict.fromkeys(comments))) if comments else shown.comment
-    grade = replace(before if keeps_mark else blank, file=snapshot.file, comment=comment, time=now)
+    grade = before if keeps_mark else blank
+    grade = replace(grade, file=snapshot.file, comment=comment, time=now, marker="")
     if len(marks) > 1:
         given = sorted(map(_in_words, by_key.values()))
         doubt = note("partners_marks", cell=cell, marks=given)

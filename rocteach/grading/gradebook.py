@@ -19,6 +19,7 @@ from rocteach.course.database import register
 from rocteach.course.folder import Course
 from rocteach.course.grades import Grade, ManualGrade
 from rocteach.course.master import Master, grade_id_of
+from rocteach.course.names import digest
 from rocteach.errors import SAFE, UserError
 from rocteach.grading.manual import counted_points
 
@@ -59,7 +60,13 @@ class Snapshot:
     manual: dict[str, ManualGrade] = field(default_factory=dict)
     penalty: float = 0  # Ours. Any other in the gradebook is nbgrader's own.
     stamp: str = ""  # Of the grades in its autograded notebook.
-    collected: bool = False  # It came through nbgrader's own commands, and not in a download.
+    collected: bool = False  # The notebook in submitted/ is the original, and not our copy.
+
+    @property
+    def digest(self) -> str:
+        """Changes with the work, the penalty and the decisions."""
+        times = sorted((cell, grade.time) for cell, grade in self.manual.items())
+        return digest(self.content, float(self.penalty), times)[:16]
 
     def boxes(self, grade_id: str) -> Boxes:
         return Boxes.showing(self.manual.get(grade_id), self.points[grade_id])

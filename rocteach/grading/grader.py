@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from rocteach import platforms
-from rocteach.course.files import File, is_collected
+from rocteach.course.files import COLLECTED, File
 from rocteach.course.folder import Course
 from rocteach.course.names import digest
 from rocteach.course.notes import Note, note
@@ -108,12 +108,16 @@ class LessonGrader:
                 own.manual = manual.add_to(result, self.lesson, own.file)
                 self._doubt_order(result, autograded)
                 take_penalty(result, own, class_.evidence, gradebook)
-                self._doubt_lost_record(result, own, gradebook)
+                own.collected = _is_original(result.student)
+                self._doubt_lost_record(result, own, result.student in accept)
                 _name(result.student, results.blind, gradebook)
-            reviews.review(results, class_, accept)
+            reviews.review(results, accept)
 
-            ours = [key for key, snapshot in gradebook.snapshots.items() if not snapshot.collected]
-            withdrawn = [key for key in ours if key not in shown]
+            # Format 1 kept no copy of what nbgrader's commands had graded, so that stays as it is.
+            kept = (
+                key for key, old in gradebook.snapshots.items() if old.content or not old.collected
+            )
+            withdrawn = [key for key in kept if key not in shown]
             enter_results(
                 self.course, self.store, self.lesson, gradebook, shown, withdrawn, self.track
             )
@@ -127,9 +131,7 @@ class LessonGrader:
         """What the gradebook should hold for a file, so far without what is given by hand."""
         answers, master = self.submissions.answers(job.content), self.course.master(job.assignment)
         stamp = digest(autograded.stamp, autograded.in_students_python)
-        work = Snapshot(job.assignment, code, job.content, answers, master.points, stamp=stamp)
-        work.collected = is_collected(code)
-        return work
+        return Snapshot(job.assignment, code, job.content, answers, master.points, stamp=stamp)
 
     def take_edits(
         self, gradebook: Gradebook, work: Mapping[str, Snapshot], histories: Mapping[str, set[str]]
@@ -139,6 +141,8 @@ class LessonGrader:
             master = self.course.master(own.assignment)
             own.manual = manual.in_force(self.lesson, master, own.file, own.answers, histories[key])
         formgrader.take_edits(gradebook, self.lesson, self.store, work)
+        if gradebook.written and not self.lesson.begun:
+            self.lesson.before_loss = {key: old.digest for key, old in gradebook.snapshots.items()}
         manual.read_answers_again(self.lesson, self.submissions)
 
     def add_automatic(self, result: Result, job: GradingJob, autograded: Autograded) -> None:
@@ -179,13 +183,18 @@ class LessonGrader:
                 result.doubts.append(note("order_unknown", file=str(file), graded=str(graded)))
                 student.rivals.append(file)
 
-    def _doubt_lost_record(self, result: Result, work: Snapshot, gradebook: Gradebook) -> None:
-        """Doubt a student whose penalty or marks by hand were decided in a record that is lost."""
-        before = gradebook.snapshots.get(result.student.key)
-        is_lost = gradebook.written and not self.lesson.begun
-        if is_lost and before and (before.penalty, before.manual) != (work.penalty, work.manual):
-            result.student.enrolment.doubts.append(doubt := note("record_lost"))
-            result.doubts.append(doubt)
+    def _doubt_lost_record(self, result: Result, work: Snapshot, is_accepted: bool) -> None:
+        """Doubt a student whose work, penalty or marks by hand went with a lost record."""
+        key, before_loss = result.student.key, self.lesson.before_loss
+        if is_accepted or before_loss.get(key, work.digest) == work.digest:
+            before_loss.pop(key, None)
+        else:
+            result.doubts.append(note("record_lost"))
+
+
+def _is_original(student: Student) -> bool:
+    """Whether the student's file is the one that was found in their own folder of submitted/."""
+    return bool(student.file and student.file.path[:2] == (COLLECTED, student.key))
 
 
 def _job(file: File) -> GradingJob:

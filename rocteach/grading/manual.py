@@ -49,7 +49,7 @@ def overrule(
         raise UserError(f"Give from 0 to {out_of:g} points, not {points:g}. No mark was entered.")
     ticks = before.ticks if (before.points, before.out_of) == (points, out_of) else ()
     grade = replace(before, points=points, out_of=out_of, ticks=ticks, comment=overruling.comment)
-    decide(lesson, replace(grade, doubt=None, time=time))
+    decide(lesson, replace(grade, doubt=None, time=time, marker=""))
 
 
 def standing(lesson: LessonRecord, result: Result, grade_id: str) -> ManualGrade:

@@ -27,7 +27,7 @@ def enter_marks(
     for (code, grade_id), offers in _offers(files, teams, results.warnings).items():
         result = teams[code][0]
         before = manual.standing(lesson, result, grade_id)
-        if disagreement := _disagreement(offers):
+        if disagreement := _disagreement([one for one in offers if not _is_in(*one, lesson)]):
             reasons = [disagreement]
         else:
             reasons = list(filter(None, (_enter(*offer, result, lesson, now) for offer in offers)))
@@ -123,6 +123,16 @@ def _disagreement(offers: list[Offer]) -> Note | None:
     return None
 
 
+def _key(file: MarksFile, marked: MarkedAnswer) -> str:
+    return digest(file.marker, marked.file or sorted(marked.before), marked.grade_id)[:16]
+
+
+def _is_in(file: MarksFile, marked: MarkedAnswer, lesson: LessonRecord) -> bool:
+    """Whether this download, or a later one of its marker's, has been brought in for the answer."""
+    last = lesson.page_marks.get(_key(file, marked))
+    return last is not None and file.revision <= last.revision
+
+
 def _enter(
     file: MarksFile,
     marked: MarkedAnswer,
@@ -133,22 +143,30 @@ def _enter(
     """Record what the marker has changed in one answer, or return why that is refused."""
     standing = manual.standing(lesson, result, marked.grade_id)
     shown_mark, shown_comment = marked.before.get(handle(result), [*marked.before.values()][0])
-    key = digest(file.marker, marked.file or sorted(marked.before), marked.grade_id)[:16]
-    last = lesson.page_marks.get(key)
-    if last and file.revision <= last.revision:
+    last = lesson.page_marks.get(_key(file, marked))
+    if last and _is_in(file, marked, lesson):
         says = marked.mark, marked.ticks, marked.comment
         is_outdated = says != (last.points, last.ticks, last.comment)
         return note("marks_file_old", file=file.name) if is_outdated else None
     if not (last and (last.page == file.page or last.time > (marked.decided or 0))):
-        # A page of format 1 does not say which decision it showed, so only the values can tell.
-        time = standing.time if marked.decided is None else marked.decided
-        last = PageMark(file.page, 0, time, None, (), shown_comment)
+        time = marked.decided
+        if time is None:  # Format 1 does not say which decision it showed: only the values tell.
+            time = 0 if (shown_mark, shown_comment) == (None, "") else standing.time
+        if last and last.time == time and standing.out_of == marked.points:
+            last = replace(last, comment=shown_comment)  # A new page, with the marker's own mark.
+        else:
+            last = PageMark(file.page, 0, time, None, (), shown_comment)
 
     merged, is_current = standing, standing.time == last.time
     if (marked.mark, marked.ticks) != (last.points, last.ticks):
         points = manual.counted_points(standing, marked.points)
         known = shown_mark if last.points is None else last.points
-        is_open = points is None and (is_current or known is None)
+        # An answer without a mark is open, unless its mark may have been taken away since.
+        has_only_a_comment = known is None and standing.comment not in (
+            last.comment,
+            marked.comment,
+        )
+        is_open = points is None and (is_current or has_only_a_comment or not standing.time)
         agrees = (points, standing.ticks) == (marked.mark, marked.ticks)
         if not (is_open or agrees or (is_current and points == known)):
             new, other = ("no mark" if p is None else float(p) for p in (marked.mark, points))
@@ -161,9 +179,9 @@ def _enter(
             return note("comment_conflicts", file=file.name)
         merged = replace(merged, comment=marked.comment)
     if merged != standing:
-        manual.decide(lesson, merged := replace(merged, time=now()))
+        manual.decide(lesson, merged := replace(merged, time=now(), marker=file.marker))
         last = replace(last, time=merged.time)
-    lesson.page_marks[key] = PageMark(
+    lesson.page_marks[_key(file, marked)] = PageMark(
         file.page, file.revision, last.time, marked.mark, marked.ticks, marked.comment
     )
     return None

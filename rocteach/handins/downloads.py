@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from rocteach import platforms
-from rocteach.course.files import File, Kind, is_collected
+from rocteach.course.files import COLLECTED, File, Kind, Sender
 from rocteach.course.folder import Course
 from rocteach.course.notes import note
-from rocteach.course.record import Store
+from rocteach.course.record import LessonRecord, Record, Store
 from rocteach.errors import UserError
 from rocteach.handins import history
 from rocteach.handins.evidence import Evidence
@@ -101,20 +101,26 @@ def take_download(files: Sequence[File], source: Path, course: Course, evidence:
     platforms.find_senders(files, [*course.masters, *shared], is_a_students_id, evidence.sheet)
     _refuse_another_lessons(files, source, evidence.name)
     folder = str(source.resolve()) if source.is_dir() else ""
-    # A notebook that nbgrader's commands have graded keeps its code, and so its marks by hand.
-    collected = {file.content: file for file in lesson.current_files if is_collected(file.code)}
-    for file in files:
-        if same := collected.pop(file.content, None):
-            file.first_code = same.code
-            lesson.files.remove(same)
-            lesson.rulings.pop(same.code, None)
     lesson.files = history.add_download(lesson.files, files, folder, lesson.runs)
 
 
-def refuse_another_sheet(files: Iterable[File], evidence: Evidence) -> None:
-    """Raise UserError if the platform's sheet has other numbers for most of the files' senders."""
-    senders = {file.sender for file in files if file.sender}
-    named = [s for s in senders if evidence.lists_accounts(s) and not is_blind(s)]
+def collected_file(key: str, content: str, lesson: str) -> File:
+    """A notebook in submitted/, as a hand-in in that student's own folder."""
+    path = (COLLECTED, key, f"{lesson}.ipynb")
+    return File(path, Kind.NOTEBOOK, sender=Sender("folder", key), content=content)
+
+
+def take_collected(file: File, name: str, lesson: LessonRecord, submissions: Submissions) -> None:
+    """Add a `collected_file` to the lesson's, like a download with a single hand-in."""
+    read_again([file], name, submissions)
+    lesson.runs += 1
+    lesson.files = history.add_download(lesson.files, [file], COLLECTED, lesson.runs)
+
+
+def refuse_another_sheet(files: Iterable[File], evidence: Evidence, record: Record) -> None:
+    """Raise UserError if the platform's sheet is another assignment's, as far as that shows."""
+    senders = {f.sender for f in files if f.sender and evidence.lists_accounts(f.sender)}
+    named = [sender for sender in senders if not is_blind(sender)]
     strangers = [s for s in named if not evidence.rows_of(s) or evidence.other_names(s)]
     if len(strangers) > max(len(named) / 2, 1):
         raise UserError(
@@ -122,6 +128,14 @@ def refuse_another_sheet(files: Iterable[File], evidence: Evidence) -> None:
             "numbers that the download gives them. Is it another assignment's, or another "
             "class's? Download it again. Nothing was changed."
         )
+    # A group's name, or an anonymous number, may fit the worksheet of any assignment.
+    if evidence.has_statuses and any(is_blind(s) or evidence.members(s) for s in senders):
+        for name, other in record.lessons.items():
+            if name != evidence.name and evidence.record.sheet in other.sheet_files:
+                raise UserError(
+                    f"This is the sheet that was given for {name}. Download {evidence.name}'s own. "
+                    "Nothing was changed."
+                )
 
 
 def _refuse_another_lessons(files: Sequence[File], source: Path, lesson: str) -> None:

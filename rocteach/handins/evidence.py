@@ -4,11 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from rocteach.course.files import File, Sender
+from rocteach.course.files import COLLECTED, File, Sender
 from rocteach.course.names import names_agree
 from rocteach.course.people import Identity
 from rocteach.course.record import LessonRecord, Ruling
-from rocteach.course.students import SheetRow
+from rocteach.course.students import SheetRow, Student
 from rocteach.platforms import PLATFORMS, Sheet
 
 
@@ -61,7 +61,7 @@ class Evidence:
     @cached_property
     def last_download(self) -> int:
         """The run in which a download was last given."""
-        return max((file.last_run for file in self.record.files), default=0)
+        return max((f.last_run for f in self.record.files if f.folder != COLLECTED), default=0)
 
     @property
     def rows(self) -> list[SheetRow]:
@@ -74,6 +74,10 @@ class Evidence:
     def place_of(self, sender: Sender) -> str:
         """The same for all of one platform's accounts in this lesson: each is another person."""
         return f"{sender.platform} in {self.name}"
+
+    def last_ruling(self, student: Student) -> int:
+        """The run in which the student was last given a file, or 0."""
+        return self.rulings[student.given[-1]].run if student.given else 0
 
     def account(self, sender: Sender) -> str:
         """The sender's account, as the roster knows it."""

@@ -18,9 +18,9 @@ def add_download(earlier: Sequence[File], new: Sequence[File], folder: str, run:
     codes = {file.key: file.code for file in earlier}
     for file in new:
         file.first_code = codes.get(file.key, file.code)
-        file.folder, file.first_run, file.last_run = folder, run, run
+        file.folder, file.runs = folder, (run,)
         if before := known.get(file.code):
-            file.first_run, file.earlier_ids = before.first_run, before.earlier_ids
+            file.runs, file.earlier_ids = (*before.runs, run), before.earlier_ids
             file.replaced_in, file.returned_in = before.replaced_in, before.returned_in
             file.may_be_later = before.may_be_later
             file.called_late, file.called_on_time = before.called_late, before.called_on_time
@@ -132,7 +132,8 @@ def _replace_by_name(absent: list[File], new: Sequence[File], run: int) -> None:
         if not successor or (file.assignment and file.ids and successor.ids):
             continue
         same_folder = bool(file.folder) and file.folder == successor.folder
-        if same_folder or not (file.assignment or _ids_of(file)):
+        is_later = successor.first_run == run and not 0 < successor.order < file.order
+        if same_folder or (is_later and not (file.assignment or _ids_of(file))):
             file.replaced_in, file.may_be_later = run, bool(successor.assignment)
             if not successor.assignment:
                 successor.earlier_ids = _ids_of(file)
@@ -142,13 +143,16 @@ def _reveal(earlier: Sequence[File], new: Sequence[File]) -> None:
     """Give an anonymous sender's earlier files the name that a download now shows for them."""
     named = [file for file in new if file.sender and not is_blind(file.sender)]
     by_account = {file.origin: file.sender for file in named}
-    by_content = defaultdict(set)
+    by_content = defaultdict(list)
     for file in named:
-        by_content[file.content].add(file.sender)
+        by_content[file.content].append(file)
     hidden = [file for file in earlier if file.sender and is_blind(file.sender)]
     for file in hidden:
-        if file.content and len(by_content[file.content]) == 1:
-            by_account.setdefault(file.origin, *by_content[file.content])
+        same = by_content[file.content] if file.content else []
+        # Partners may send the same bytes. Then the number of the attachment tells them apart.
+        senders = {other.sender for other in same if len(same) == 1 or other.order == file.order}
+        if len(senders) == 1:
+            by_account.setdefault(file.origin, *senders)
     for file in hidden:
         file.first_code = file.code
         file.sender = by_account.get(file.origin, file.sender)

@@ -48,6 +48,8 @@ def doubt_lateness(file: File, lesson: Evidence) -> Note | None:
         return note("lateness_disputed", file=str(file))
     if can_tell_lateness(lesson) and not _is_on_the_platform(file, lesson):
         return note("came_another_way", file=str(file))
+    if file.replaced_in and lesson.has_statuses and not (file.called_late or file.called_on_time):
+        return note("older_than_sheet", file=str(file))
     if not file.sender or file.called_on_time or is_late(file, lesson):
         return None
     for row in lesson.rows_of(file.sender):

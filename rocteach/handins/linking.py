@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from rocteach.course.files import Sender
+from rocteach.course.files import COLLECTED, Sender
 from rocteach.course.names import name_key, names_agree, unpadded
 from rocteach.course.people import Identity, Join, Person
 from rocteach.course.students import SheetRow
@@ -19,7 +19,7 @@ from rocteach.platforms import PLATFORMS
 
 
 def make_roster(lessons: Sequence[Evidence], joins: Sequence[Join] = ()) -> Roster:
-    linker = _Linker({name for lesson in lessons for name in _shared_names(lesson)})
+    linker = _Linker(lessons)
     for lesson in lessons:
         linker.add_sheet(lesson)
     for lesson in lessons:
@@ -34,8 +34,11 @@ def make_roster(lessons: Sequence[Evidence], joins: Sequence[Join] = ()) -> Rost
 
 
 class _Linker:
-    def __init__(self, shared_names: set[str]) -> None:
-        self.roster, self._shared_names = Roster(), shared_names
+    def __init__(self, lessons: Sequence[Evidence]) -> None:
+        self.roster = Roster()
+        self._shared_names = {name for lesson in lessons for name in _shared_names(lesson)}
+        enrolments = (enrolment for lesson in lessons for enrolment in lesson.record.enrolments)
+        self._by_key = {e.key: e.identity for e in reversed(list(enrolments)) if e.label}
 
     def add_sheet(self, lesson: Evidence) -> None:
         roster, rows_of_student = self.roster, defaultdict(list)
@@ -82,6 +85,9 @@ class _Linker:
             return None
         if platform.accounts_are_ids:
             found = roster.with_id(sender.account, lesson)
+            if lesson.by_sender[sender][0].folder == COLLECTED and sender.account in self._by_key:
+                # nbgrader's folders are named by the gradebook's keys.
+                found = [*filter(None, [roster.recognise(self._by_key[sender.account])])] or found
             is_free = len(found) == 1 and lesson.place_of(sender) not in found[0].places
             person = found[0] if is_free else roster.add(Identity(ids=(sender.account,)))
             roster.learn(person, Identity(accounts=(account,)))

@@ -1,15 +1,13 @@
 """The one notebook that each student is graded on, and every reason to doubt that choice."""
 
-from collections import defaultdict
-
 from rocteach.course.files import File, Kind
 from rocteach.course.notes import Note, note
 from rocteach.course.record import Ruling
 from rocteach.course.students import Student
 from rocteach.handins.classes import Class, HandIn, labels
 from rocteach.handins.evidence import Evidence
-from rocteach.handins.history import is_from_a_platform
 from rocteach.handins.lateness import is_late, is_students_work_late, remember_lateness
+from rocteach.handins.resent import doubt_resent
 from rocteach.platforms import PLATFORMS
 
 _FILES_NOTED = 5
@@ -48,7 +46,7 @@ def match(class_: Class, hand_ins: list[HandIn]) -> None:
             _doubt_order(student, chosen.file, standing[student], lesson)
     for student in own:
         _remark(student, lesson)
-    _doubt_resent(class_.students, lesson)
+    doubt_resent(class_.students, lesson)
 
 
 def why_not_graded(file: File, graded: File | None, ruling: Ruling | None) -> Note:
@@ -68,11 +66,6 @@ def why_not_graded(file: File, graded: File | None, ruling: Ruling | None) -> No
     return note("other_graded")
 
 
-def _last_ruling(student: Student, lesson: Evidence) -> int:
-    """The run in which the student was last given a file, or 0."""
-    return lesson.rulings[student.given[-1]].run if student.given else 0
-
-
 def _label(student: Student, has_work: bool, by_account: bool) -> None:
     if student.folder:
         student.label = student.folder.label
@@ -84,12 +77,24 @@ def _label(student: Student, has_work: bool, by_account: bool) -> None:
 
 def _standing(student: Student, hand_ins: list[HandIn], lesson: Evidence) -> list[HandIn]:
     """The hand-ins without those that a ruling has set aside, or blanks beside solved work."""
-    given, given_in = student.given[-1:], _last_ruling(student, lesson)
+    given, given_in = student.given[-1:], lesson.last_ruling(student)
     left = [h for h in hand_ins if h.file.code in given or h.file.first_run > given_in]
     if hand_ins and not left:
         student.doubts.append(note("given_file_gone"))
         left = hand_ins
+    left = [h for h in left if h.file.code in given or not any(_group_replaced(h, o) for o in left)]
     return [h for h in left if h.file.attempted or h.file.code in given] or left
+
+
+def _group_replaced(old: HandIn, new: HandIn) -> bool:
+    """Whether another member has sent a group's later work. Canvas gives it their account."""
+    before, after = old.file, new.file
+    if not (before.sender and after.sender and PLATFORMS[after.sender.platform].order_in_names):
+        return False
+    same_group = before.sender.name == after.sender.name != "" and {*old.students} == {
+        *new.students
+    }
+    return same_group and before.order < after.order and {*before.runs}.isdisjoint(after.runs)
 
 
 def _choose(student: Student, hand_ins: list[HandIn], lesson: Evidence) -> HandIn:
@@ -147,7 +152,7 @@ def _doubt_order(student: Student, graded: File, hand_ins: list[HandIn], lesson:
     """Note the work that the graded file replaces, and doubt it where that may be the later."""
     origins = dict.fromkeys(hand_in.file.origin for hand_in in hand_ins)
     student.replaced = [file for origin in origins for file in lesson.replaced[origin]]
-    settled_in = _last_ruling(student, lesson)
+    settled_in = lesson.last_ruling(student)
     others = [file for file in student.replaced if file.fingerprint != graded.fingerprint]
     if any(file.first_run < graded.first_run for file in others):
         student.notes.append(note("replaces"))
@@ -157,38 +162,6 @@ def _doubt_order(student: Student, graded: File, hand_ins: list[HandIn], lesson:
             student.rivals.append(file)
         elif file.may_be_later and file.replaced_in > settled_in and file.attempted:
             student.maybe_later.append(file)
-
-
-def _doubt_resent(students: list[Student], lesson: Evidence) -> None:
-    """Doubt a file that may have been sent again: damaged, with another id or in another folder.
-
-    Only a platform's download says who sent what. Elsewhere, a file's name or content must tell.
-    """
-    beyond_doubt = {s.file.fingerprint for s in students if s.file and not s.doubts}
-    alike = defaultdict(list)
-    for other in lesson.record.current_files:
-        if other.is_notebook and not is_from_a_platform(other):
-            alike[other.content if other.sender else other.path[-1]].append(other)
-    for student in students:
-        if not (file := student.file) or is_from_a_platform(file):
-            continue
-        for other in alike[file.content if file.sender else file.path[-1]]:
-            if other.first_run == file.first_run or other.last_run == file.last_run:
-                continue  # One download had both.
-            if other.code in lesson.rulings or other.first_run <= _last_ruling(student, lesson):
-                continue
-            is_in_doubt = not (other.assignment and other.fingerprint in beyond_doubt)
-            if _has_its_place(other, file, lesson) or (is_in_doubt and not file.sender):
-                student.doubts.append(note("resent", file=str(file), code=other.code))
-
-
-def _has_its_place(new: File, old: File, lesson: Evidence) -> bool:
-    """Whether `new` came in a later copy of the folder that held `old`, and not as late work."""
-    if new.last_run < old.last_run:
-        return False
-    files = lesson.record.files
-    shares_a_file = any(f.first_run <= old.last_run and f.last_run >= new.last_run for f in files)
-    return shares_a_file or (bool(old.folder) and new.folder == old.folder)
 
 
 def _remark(student: Student, lesson: Evidence) -> None:

@@ -4,6 +4,7 @@ Where the two disagree, the file stays with the sender, and a doubt says what ea
 """
 
 from rocteach.course.files import File, Sender
+from rocteach.course.names import unpadded
 from rocteach.course.notes import note
 from rocteach.course.students import Student
 from rocteach.handins import teams
@@ -68,11 +69,10 @@ def _hand_in(
 ) -> HandIn:
     if not (file.ids or senders):
         return HandIn(file, [_unknown_author(file, class_)] if file.attempted else [])
-    from_everyone_else = file.sender and PLATFORMS[file.sender.platform].is_default_group(
-        file.sender
-    )
-    if from_everyone_else and len(senders) > max(len(file.ids), 1):
-        return HandIn(file, senders, doubts=[note("default_group", file=str(file))])
+    if file.sender and PLATFORMS[file.sender.platform].is_default_group(file.sender):
+        named = [p for text in file.ids for p in class_.roster.identify(text, class_.evidence)]
+        if len(senders) > 1 and any(student.person not in named for student in senders):
+            return HandIn(file, senders, doubts=[note("default_group", file=str(file))])
     if class_.evidence.in_teams:
         return teams.hand_in_of_team(file, senders, class_, settled_ids)
     if not (senders and file.sender):
@@ -89,6 +89,13 @@ def _compare_id(text: str, hand_in: HandIn, sender: Sender, class_: Class) -> No
     found = class_.roster.with_id(text, lesson)
     if people.intersection(found):
         return
+    # No sheet has the id, but somebody else has typed it in all their work of other lessons.
+    found = found or [
+        person
+        for person in class_.roster.typed_ids.find(text)
+        if person not in people and person.typed.keys() - {lesson.name}
+        if {*map(unpadded, person.typed_ids)} == {unpadded(text)}
+    ]
     others = [p for p in found if p in class_.by_person or any(map(p.is_known_apart_from, people))]
     by_name_alone = hand_in.students[0].listed and lesson.is_known_only_by_name(sender)
     about = {"file": str(hand_in.file), "id": text, "senders": [sender.label]}
@@ -130,7 +137,8 @@ def _doubt_namesakes(hand_ins: list[HandIn], class_: Class) -> None:
     lesson, roster = class_.evidence, class_.roster
     have_work = {student.person for hand_in in hand_ins for student in hand_in.students}
     have_work |= {student.person for student in class_.students if student.senders}
-    without_work = [person for person in roster.people if person not in have_work]
+    everyone = class_.by_person if lesson.sheet else roster.people
+    without_work = [person for person in everyone if person not in have_work]
     for hand_in in hand_ins:
         file, sender = hand_in.file, hand_in.file.sender
         if not (sender and sender.name and lesson.is_known_only_by_name(sender)):

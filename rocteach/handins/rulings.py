@@ -3,7 +3,6 @@
 import csv
 from collections.abc import Collection
 
-from rocteach.course.files import is_collected
 from rocteach.course.names import fold
 from rocteach.course.people import Identity
 from rocteach.course.record import Ruling
@@ -50,7 +49,7 @@ def reopen(student: Student, class_: Class) -> None:
             named = [roster.recognise(one, class_.by_person) for one in ruling.people]
             if not (file.sender or ruling.people):  # Only its typed ids say whose it was.
                 named = [person for text in file.ids for person in roster.identify(text, lesson)]
-            if (student.person in named or file in student.sent) and not is_collected(file.code):
+            if student.person in named or file in student.sent:
                 del lesson.rulings[file.code]
 
 

@@ -47,7 +47,8 @@ def hand_in_of_team(
         team, unknown = [*team, *(class_.by_person[person] for person in settled)], []
     size = len(team) + len(unknown)
     unnamed = [student for student in senders if student not in team]
-    if len(unnamed) <= len(unknown):
+    has_another_id = len(typed) == 1 and any(student.person.typed_ids for student in unnamed)
+    if len(unnamed) <= len(unknown) and not has_another_id:
         team += unnamed  # The unknown ids are taken to include their own.
 
     hand_in = HandIn(file, list(dict.fromkeys([*senders, *team])))

@@ -125,6 +125,7 @@ def _answer(
     first = partners[0]
     grades = {handle(result): result.grades[grade_id] for result in partners}
     grade, answer = first.grades[grade_id], answer_digest(first, grade_id)
+    decision = first.manual.get(grade_id)
     doubts = [doubt for result in partners for doubt in result.doubts]
     # A mark that is in doubt, as when the points have changed, must be given again.
     stands = grade.manual_score is not None and not _about(grade_id, doubts)
@@ -134,7 +135,8 @@ def _answer(
         "gradeId": grade_id,
         "file": first.student.file_code,
         "team": digest(sorted(grades))[:16],
-        "decided": first.manual[grade_id].time if grade_id in first.manual else 0,
+        "decided": decision.time if decision else 0,
+        "marker": decision.marker if decision else "",
         "question": guide.key,
         "answer": answer,
         "points": grade.max_score,

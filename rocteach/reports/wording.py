@@ -105,16 +105,19 @@ class Wording:
             graded[result.student.file].append(result)
             for file in dict.fromkeys([*result.student.sent, *result.student.rivals]):
                 sent[file].append(result)
+        last_download = max((file.last_run for file in self.results.files), default=0)
         return [
             self._outcome(file, graded[file], sent[file])
             for file in sorted(self.results.files, key=lambda file: file.path)
-            if file.kind != Kind.FOLDER and (not file.replaced_in or graded[file] or sent[file])
+            if file.kind != Kind.FOLDER
+            if not file.replaced_in or file.last_run == last_download or graded[file] or sent[file]
         ]
 
     @property
     def strays(self) -> list[FileOutcome]:
         """The files that gave no mark and show in nobody's notes."""
         unsettled = (one for one in self.files if one.file.code not in self.results.rulings)
+        unsettled = (one for one in unsettled if not one.file.replaced_in)
         return [one for one in unsettled if not one.students and one.file.kind != Kind.LITTER]
 
     def _outcome(self, file: File, graded: list[Result], sent: list[Result]) -> FileOutcome:

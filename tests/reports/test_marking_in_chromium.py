@@ -162,6 +162,19 @@ def test_assistants_share_a_class_and_a_later_page_evens_out_their_ticks(classro
     assert "not worth the same" not in classroom.said
 
 
+def test_a_new_page_follows_the_markers_own_changes_and_undoes_nobody_elses(classroom, visit):
+    small_class(classroom, 2)
+    page = visit(*mark("stage1", classroom.root))
+    press(page, "a", "Enter", "a")
+    assert set(written_marks(classroom, download(page, classroom.folder)).values()) == {"4"}
+    press(page, "x")  # The marker takes the second back, and the instructor the first.
+    first = page.evaluate("answers[0].labels[0]")
+    classroom.mark_by_hand(first, "stage1", None)
+    mark("stage1", classroom.root)
+    page.reload()
+    assert set(written_marks(classroom, download(page, classroom.folder)).values()) == {""}
+
+
 def test_the_page_and_formgrader_take_turns(classroom, visit):
     small_class(classroom, 1)
     page = visit(*mark("stage1", classroom.root))

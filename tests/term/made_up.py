@@ -1,5 +1,6 @@
 """Made-up people and hand-ins for the small course."""
 
+import shutil
 from datetime import datetime
 
 from rocteach.grading.autograder import Autograder
@@ -50,3 +51,14 @@ def autograde(room, key, data, lesson="stage1"):
     path.write_bytes(data)
     with open_store(room.course) as store, Autograder(room.course) as autograder:
         return grade_collected(LessonGrader(room.course, lesson, store, autograder), key, data)
+
+
+def autograde_again(room, lesson="stage1"):
+    """What `nbgrader autograde --force` does."""
+    for path in sorted(room.root.glob(f"submitted/*/{lesson}/{lesson}.ipynb")):
+        autograde(room, path.parts[-3], path.read_bytes(), lesson)
+
+
+def lose_record(room):
+    shutil.rmtree(room.root / ".rocteach")
+    (room.root / ".rocteach").mkdir()

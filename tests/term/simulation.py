@@ -382,19 +382,17 @@ class Term:
         self.restored.clear()
         for row in (row for row in rows if row["total"]):
             name = " ".join(reversed(row["name"].split(", ")))
+            named = [p for p in left if name in ("", p.name, *p.former_names)]
             fitting = [
                 person
-                for person in left
-                if name in ("", person.name, *person.former_names)
-                if person not in self.people
-                or (not settled and self.truth.is_untraceable(person, "lab"))
-                or any(
-                    abs(float(row["total"]) - one) < 0.011
-                    for one in self.truth.totals(person, self.results)
-                )
+                for person in named
+                for total in self.truth.totals(person, self.results)
+                if person in self.people and abs(float(row["total"]) - total) < 0.011
             ]
+            fitting += [p for p in named if not settled and self.truth.is_untraceable(p, "lab")]
+            fitting += [person for person in named if person not in self.people]
             require(fitting, "a wrong total", row)
-            left.remove(min(fitting, key=lambda person: person not in self.people))
+            left.remove(fitting[0])
         if settled:
             require(set(left).isdisjoint(self.people), "no total after settling", left, rows)
         return rows

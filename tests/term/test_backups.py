@@ -9,7 +9,7 @@ import pytest
 
 from rocteach.course.folder import refuse_lost_record
 from rocteach.errors import UserError
-from tests.classroom import MOODLE, outcomes
+from tests.classroom import MOODLE, moodle, outcomes
 from tests.reports.pages import Marker
 from tests.term.instructor import Killed, killed_at
 from tests.term.made_up import (
@@ -18,6 +18,7 @@ from tests.term.made_up import (
     FRIDAY,
     JOAO,
     autograde,
+    lose_record,
     ticked,
     ticks,
     work,
@@ -31,7 +32,8 @@ def test_nbgraders_commands_take_no_old_mark_from_an_older_gradebook(two):
     two.mark_by_hand("ben", "stage1", 4)
     two.grade("stage1")
     (two.root / "gradebook.db").write_bytes(backup)
-    autograde(two, "ana", work())
+    with pytest.raises(UserError, match="older copy"):
+        autograde(two, "ana", work())
     assert outcomes(two.grade("stage1"))["ben"] == "review 8"
 
 
@@ -141,8 +143,11 @@ def test_a_penalty_or_a_mark_that_went_with_a_lost_record_is_a_review(room):
     latest = zip_of(room, "d.zip", {ANA: work(points=1, text="New."), JOAO: work()}, FRIDAY)
     marks = room.grade("stage1", latest, MOODLE, late_penalty=25)
     assert [*outcomes(marks).values()] == ["graded 4", "missing", "graded 3"]
-    shutil.rmtree(room.root / ".rocteach")
-    (room.root / ".rocteach").mkdir()
+    lose_record(room)
+    room.grade("stage1", zip_of(room, "other.zip", {moodle("Cy Young", 104): work()}))
     for _ in range(2):
         marks = room.grade("stage1", latest, MOODLE)
-        assert [*outcomes(marks).values()] == ["review 1", "missing", "review 4"]
+        assert [outcomes(marks)[s] for s in ("Ana Silva_101", "João Lima_102")] == [
+            "review 1",
+            "review 4",
+        ]

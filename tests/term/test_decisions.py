@@ -1,13 +1,18 @@
 """Everyday slips about marks, ticks and comments that are given by hand."""
 
 import os
+from random import Random
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from typer.testing import CliRunner
 
 from rocteach.cli import app
+from rocteach.errors import UserError
+from rocteach.grading.marks_file import handle
 from tests.classroom import MOODLE, outcomes
 from tests.reports.pages import Marker
+from tests.term.at_the_desk import DeskInstructor
 from tests.term.made_up import (
     ANA,
     EXERCISE,
@@ -16,8 +21,8 @@ from tests.term.made_up import (
     LIST,
     MONDAY,
     SUNDAY,
-    autograde,
     code_of,
+    lose_record,
     ticked,
     ticks,
     work,
@@ -180,25 +185,34 @@ def test_setting_a_file_aside_brings_back_no_mark_that_it_had_overridden(room):
     assert room.grade("stage1", give=[f"{marked}="])["ana"]["pending"] == "1"
 
 
-def test_work_that_nbgrader_autograde_has_graded_is_the_latest_hand_in(room):
-    room.grade("stage1", room.hand_in({"0071/x": work(points=1)}), LIST)
-    for key in ("0071", "0072"):
-        autograde(room, key, work(key))
-        room.mark_by_hand(key, "stage1", 4)
-    assert [row["total"] for row in room.totals()] == ["100", "100", "0", "0"]
-    assert room.course.path("submitted", "0071", "stage1").read_bytes() == work("0071")
+def test_a_file_that_is_in_already_does_not_block_another_markers_correction(two):
+    two.grade("stage1", marks=[first := Marker(two, name="a").download(ana=2)])
+    second = Marker(two, name="b").download(ana=3)
+    assert two.grade("stage1", marks=[first, second])["ana"]["written_answer"] == "3"
 
 
-def test_a_lesson_that_only_nbgrader_has_graded_is_in_the_totals(room):
-    room.grade("stage1", room.hand_in({ANA: work()}))
-    autograde(room, "Ana Silva_101", work(points=0, lesson="stage2"), "stage2")
-    for lesson in ("stage1", "stage2"):
-        room.mark_by_hand("Ana Silva_101", lesson, 4)
-    assert [row["total"] for row in room.totals()] == ["75"]
+@pytest.mark.parametrize("told", [("file", "decided"), ()], ids=["format 2", "format 1"])
+def test_a_file_that_the_record_has_forgotten_brings_back_no_removed_mark(two, told):
+    marker = Marker(two)
+    marker.told = told
+    two.grade("stage1", marks=[file := marker.download("Good.", ana=3)])
+    two.mark_by_hand("ana", "stage1", None)
+    two.grade("stage1")
+    lose_record(two)
+    two.grade("stage1", two.folder / "handins")
+    assert two.grade("stage1", marks=[file])["ana"]["pending"] == "1" and "refused" in two.said
 
 
-def test_a_mark_given_after_nbgrader_autograde_follows_that_file_into_a_download(room):
-    autograde(room, "0072", data := work("0072", points=1))
-    room.mark_by_hand("0072", "stage1", 4, cell=EXERCISE)
-    room.grade("stage1", room.hand_in({JOAO: data}), MOODLE, late_penalty=25)
-    assert [(result.status, result.score) for result in room.results.works] == [("graded", 3)]
+def test_the_desk_undoes_a_mark_wholly_and_refuses_one_from_an_outdated_page(two):
+    two.grade("stage1", marks=[Marker(two).download(ticks=ticks(1, 2), ana=2)])
+    desk = DeskInstructor(two.root, Random(0))
+    result = desk.result_of("stage1", "ana")
+    where = {"student": handle(result), "code": result.student.file_code, "cell": "written_answer"}
+    with pytest.raises(UserError, match="has changed since"):
+        desk.press("overrule", lesson="stage1", comment="Hm.", decided=0, **where)
+    two.set_points("stage1", "written_answer", 8)
+    undo = urlsplit(desk.press("overrule", lesson="stage1", points=3, **where).notice.undo)
+    desk.press(undo.path, **dict(parse_qsl(undo.query)))
+    assert outcomes(two.grade("stage1"))["ana"] == "review 6"
+    two.set_points("stage1", "written_answer", 4)
+    assert (outcomes(two.grade("stage1"))["ana"], ticked(two, "ana")) == ("graded 6", [1, 2])

@@ -8,6 +8,7 @@ from tests.term.made_up import (
     FRIDAY,
     JOAO,
     MONDAY,
+    code_of,
     work,
     zip_of,
 )
@@ -87,3 +88,11 @@ def test_nbgraders_own_penalty_comes_back_when_the_excuse_is_taken_back(two):
         gradebook.db.commit()
     steps = [{}, {"excuse": ["ben"]}, {}, {"reopen": ["ben"]}, {}]
     assert [two.grade("stage1", **step)["ben"]["score"] for step in steps] == [*"34433"]
+
+
+def test_an_earlier_file_is_not_late_unseen_because_its_successor_was(room):
+    room.grade("stage1", zip_of(room, "d.zip", {JOAO: work(points=2)}))
+    earlier = code_of(room, JOAO)
+    room.grade("stage1", zip_of(room, "d.zip", {JOAO: work()}, FRIDAY), MOODLE, late_penalty=50)
+    assert outcomes(room.grade("stage1", give=[f"{earlier}=0072"]))["João Lima_102"] == "review 1"
+    assert outcomes(room.grade("stage1", excuse=["João Lima_102"]))["João Lima_102"] == "graded 2"

@@ -7,7 +7,7 @@ from rocteach.cli import app
 from rocteach.commands import term
 from rocteach.errors import UserError
 from tests.classroom import MOODLE, moodle, outcomes
-from tests.platforms import moodle_model
+from tests.platforms import canvas_model, moodle_model
 from tests.platforms.made_up import CLASS, unzipped
 from tests.term.made_up import (
     ANA,
@@ -204,18 +204,30 @@ def test_a_new_name_on_the_list_keeps_what_was_decided(room):
     assert outcomes(marks) == {"0071": "graded 4", "0072": "graded 0"}
 
 
+@pytest.mark.parametrize("name", ["ana.ipynb", "ana v2.ipynb"])
 @pytest.mark.parametrize("again", [work("0071"), b"{"], ids=["with the right id", "cut off"])
-def test_a_drive_file_that_is_sent_again_leaves_no_mark_behind_unseen(room, again):
+def test_a_drive_file_that_is_sent_again_leaves_no_mark_behind_unseen(room, name, again):
     others = {"cy.ipynb": work("0073")}
     room.grade("stage1", zip_of(room, "d.zip", {"ana.ipynb": work("0072"), **others}), LIST)
-    marks = room.grade("stage1", zip_of(room, "d.zip", {"ana.ipynb": again, **others}, FRIDAY))
+    marks = room.grade("stage1", zip_of(room, "d.zip", {name: again, **others}, FRIDAY))
     assert (outcomes(marks)["0072"], outcomes(marks)["0073"]) == ("review 4", "graded 4")
 
 
-def test_late_work_of_the_same_name_from_another_student_is_no_review(room):
-    room.grade("stage1", zip_of(room, "d.zip", {"stage1.ipynb": work("0071")}))
-    marks = room.grade("stage1", zip_of(room, "late.zip", {"stage1.ipynb": work("0072")}, FRIDAY))
-    assert outcomes(marks) == {"0071": "graded 4", "0072": "graded 4"}
+@pytest.mark.parametrize("days", [[MONDAY, FRIDAY, MONDAY], [FRIDAY, MONDAY]])
+def test_an_older_drive_zip_hides_no_damaged_file(room, days):
+    for day in days:
+        files = {"x.ipynb": work("0071") if day == MONDAY else b"{", "y.ipynb": work("0072")}
+        marks = room.grade("stage1", zip_of(room, "d.zip", files, day))
+    assert outcomes(marks)["0071"] == "review 4"
+
+
+def test_late_work_of_the_same_name_from_other_students_is_no_review(room):
+    files = {"stage1.ipynb": work("0071"), "b.ipynb": work("0072")}
+    room.grade("stage1", zip_of(room, "d.zip", files))
+    for number in ("0073", "0074"):
+        room.grade("stage1", zip_of(room, "late.zip", {"stage1.ipynb": work(number)}, FRIDAY))
+    marks = room.grade("stage1", zip_of(room, "d.zip", files))
+    assert [*outcomes(marks).values()] == ["graded 4"] * 4
 
 
 def test_a_file_that_is_moved_to_the_right_folder_does_not_count_for_both(room):
@@ -313,3 +325,61 @@ def test_last_lessons_marks_do_not_stay_in_a_list_that_is_given_again(room):
     filled = room.output("stage1-sheet-provisional.csv").read_text()
     room.grade("stage2", room.hand_in({"0071/x": work(points=1, lesson="stage2")}, "2"), filled)
     assert [row["Grade"] for row in room.read("stage2-sheet-provisional.csv")] == ["1.00", ""]
+
+
+def grade_from(room, lesson, assignment, sheet=None):
+    download = room.hand_in({"d.zip": assignment.download()}) / "d.zip"
+    return outcomes(room.grade(lesson, download, (sheet or assignment.worksheet()).decode()))
+
+
+@pytest.mark.parametrize("settings", [{"blind": True}, {"groups": {(7, "Pair"): CLASS[:2]}}])
+def test_a_worksheet_that_fits_any_assignment_serves_only_one_lesson(room, settings):
+    first, lab = (moodle_model.Assignment(CLASS[:2], **settings) for _ in range(2))
+    first.submit(CLASS[0], {"x.ipynb": work()})
+    lab.submit(CLASS[1], {"x.ipynb": work(lesson="lab")})
+    grade_from(room, "stage1", first)
+    with pytest.raises(UserError, match="was given for stage1"):
+        grade_from(room, "lab", lab, first.worksheet())
+
+
+@pytest.mark.parametrize("lesson", ["stage2", "lab"])
+def test_an_id_that_is_not_the_one_that_the_sender_has_typed_before(room, lesson):
+    """The worksheet has no numbers. In the lab, it may be the partner's; else it is Ben's."""
+    first, second = (moodle_model.Assignment(CLASS[:2], number) for number in (101, 201))
+    for person in CLASS[: 1 if lesson == "lab" else 2]:
+        first.submit(person, {"x.ipynb": work(person.number)})
+    second.submit(CLASS[0], {"x.ipynb": work("0072", lesson=lesson)})
+    grade_from(room, "stage1", first)
+    assert grade_from(room, lesson, second)["Ana Ribeiro_201"] == "review 4"
+
+
+def test_a_namesake_who_is_not_on_this_lessons_list_is_no_doubt(room):
+    room.grade("stage1", room.hand_in({"x": work("0071")}), LIST + "0075,Ana Maria Silva\n")
+    marks = room.grade("stage2", room.hand_in({ANA: work("0071", lesson="stage2")}, "2"), LIST)
+    assert outcomes(marks)["Ana Silva_101"] == "graded 4"
+
+
+def test_either_member_of_a_canvas_group_may_send_its_last_version(room):
+    course = canvas_model.Course(CLASS[:2])
+    lab = course.add("Lab", groups={"Pair": CLASS[:2]})
+    for points, person in zip([4, 2], CLASS, strict=False):
+        lab.submit(person, {"x.ipynb": work("0071", "0072", points=points, lesson="lab")})
+        marks = grade_from(room, "lab", lab, course.export())
+    assert marks == {"0071": "graded 2", "0072": "graded 2"}
+
+
+def test_anonymous_partners_who_sent_the_same_file_are_revealed(room):
+    course = canvas_model.Course(CLASS[:2])
+    lab = course.add("Lab", anonymous=True)
+    for person in CLASS[:2]:
+        lab.submit(person, {"x.ipynb": work("0071", "0072", lesson="lab")})
+    grade_from(room, "lab", lab, course.export())
+    lab.anonymous = False
+    assert grade_from(room, "lab", lab, course.export()) == {"0071": "graded 4", "0072": "graded 4"}
+
+
+def test_a_file_of_an_older_download_is_listed_with_its_code(room):
+    room.grade("stage1", zip_of(room, "d.zip", {ANA: work()}, FRIDAY))
+    room.grade("stage1", zip_of(room, "old.zip", {ANA: work(points=3)}))
+    marks = room.grade("stage1", give=[f"{code_of(room, 'old.zip/' + ANA)}=Ana Silva_101"])
+    assert outcomes(marks) == {"Ana Silva_101": "graded 3"}

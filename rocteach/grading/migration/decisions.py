@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from rocteach.course.files import collected_code
 from rocteach.course.folder import Course
 from rocteach.course.grades import ManualGrade, Tick
 from rocteach.course.master import Master
@@ -11,11 +10,10 @@ from rocteach.course.names import digest, unpadded
 from rocteach.course.record import LessonRecord, Store
 from rocteach.course.students import Enrolment
 from rocteach.grading import manual
-from rocteach.grading.collected import add_collected
 from rocteach.grading.formgrader import older_record
 from rocteach.grading.gradebook import Gradebook, Snapshot, commented_cells, open_lesson
 from rocteach.grading.migration.format2 import OldDecision, OldEnrolment, OldLesson, OldSnapshot
-from rocteach.handins.downloads import Submissions
+from rocteach.handins.downloads import Submissions, collected_file, take_collected
 
 
 def move_decisions(
@@ -28,8 +26,9 @@ def move_decisions(
     for enrolment, entry in entries.items():
         if shown := entry.shown:
             enrolment.history.append(_code(shown))
-            if not shown.code:
-                add_collected(store.record, lesson, enrolment, shown.content)
+            if not shown.code and store.has(shown.content):
+                file = collected_file(shown.student, shown.content, name)
+                take_collected(file, name, lesson, submissions)
         master = course.masters.get(shown.assignment if shown else "", edition)
         for decision in entry.decisions:
             grade = _about(decision, entry, master, submissions)
@@ -63,7 +62,7 @@ def move_decisions(
 
 
 def _code(shown: OldSnapshot) -> str:
-    return shown.code or collected_code(shown.student, shown.content)
+    return shown.code or collected_file(shown.student, shown.content, "").code
 
 
 def _about(

@@ -14,6 +14,8 @@ from rocteach.course.text import decode
 @dataclass(eq=False)
 class OldFile(File):
     source: str = ""
+    first_run: int = 0
+    last_run: int = 0
     vanished: bool = False  # A later download lacked it, which was a review.
     replaces: tuple[str, ...] = ()  # The codes of the work that it replaced, which was not kept.
     given_to: tuple[str, ...] = ()

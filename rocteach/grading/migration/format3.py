@@ -53,6 +53,7 @@ def _lesson(old: OldLesson) -> LessonRecord:
     for before in old.files:
         file = File(**{field.name: getattr(before, field.name) for field in fields(File)})
         file.first_code, file.folder = before.code, before.source
+        file.runs = tuple(range(before.first_run, before.last_run + 1))
         lesson.files.append(file)
     known = {file.code for file in lesson.files}
     for before in old.files:

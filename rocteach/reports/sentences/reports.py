@@ -7,8 +7,8 @@ _REFUSED = {
     "marks_file_old": "a later download than {file} has already marked it",
     "marks_files_disagree": "the files disagree: {versions}",
     "mark_conflicts": (
-        "{file} gives {mark}, but formgrader or another file has given {other} since its page was "
-        "made, and that stands"
+        "{file} gives {mark}, but somebody else has marked this answer or commented on it since "
+        "its page was made, so {other} stands"
     ),
     "comment_conflicts": (
         "{file} would replace a comment from formgrader or another file, written since its page "

@@ -16,10 +16,7 @@ SENTENCES: dict[str, str] = {
     "blank": "the notebook is blank, as released: it may be the wrong file",
     "replaces": "it replaces an earlier hand-in",
     "replaced": "another hand-in has replaced it",
-    "resent": (
-        "another download lacks {file}, and has one of that name or content, [{code}], which does "
-        "not open or is under another id"
-    ),
+    "resent": "{file} may have been sent again, damaged or under another id, as {other} [{code}]",
     "vanished": "{file} was no longer in the download",
     "came_back": (
         "{file} was replaced by {graded}, and has now come again: the download may be an old one, "
@@ -59,6 +56,7 @@ SENTENCES: dict[str, str] = {
     "lateness_disputed": "one sheet or download calls {file} late, and another does not",
     "newer_than_sheet": "{file} came after the sheet was made, so it may be late: give a new sheet",
     "came_another_way": "{file} did not come through the platform, so nothing shows when it came",
+    "older_than_sheet": "the sheet speaks of a later hand-in, and not of {file}",
     "status_unread": 'the status "{status}" does not say whether the work was late',
     "excused": "excused from the late penalty",
     "draft": "the platform shows this as a draft, not submitted",
@@ -99,7 +97,7 @@ SENTENCES: dict[str, str] = {
         "the hand-in has changed since, and the later one stands"
     ),
     "record_lost": (
-        "the gradebook had another late penalty or other marks by hand, and the .rocteach folder "
+        "the gradebook had other work, penalty or marks by hand, and the .rocteach folder "
         "that decided them is lost"
     ),
     "code_changed": "{cell}: the code changed after it was marked by hand",

@@ -59,6 +59,7 @@ function untouched(answer) {
   return {
     question: answer.question,
     team: answer.team,
+    decided: answer.decided, // The time of the decision that this work started from.
     points: answer.points,
     ticks: answer.ticks, // Their positions; null unless the mark is their sum.
     values: answer.values, // What they were worth in that sum.
@@ -79,6 +80,8 @@ function ownWork(answer) {
   const work = saved(answer);
   const known = work ? [...work.known, String(given(work))] : [];
   if (!inGradebook(answer).every((before) => known.includes(String(before)))) return null;
+  // Somebody else may also have put back a value that was known, or changed only the ticks.
+  if ((work.decided ?? answer.decided) !== answer.decided && answer.marker !== state.marker) return null;
   // With another guide the ticks mean something else, but the mark still stands.
   return work.question === answer.question ? work : { ...work, question: answer.question, ticks: null };
 }
