@@ -105,5 +105,9 @@ class File:
     def handed_in(self) -> bool:
         return self.is_notebook or self.kind == Kind.OTHER
 
+    def came_with(self, other: "File") -> bool:
+        """Whether some download had both."""
+        return any(run in other.runs for run in self.runs)
+
     def __str__(self) -> str:
         return f"{self.path[-1]} [{self.code}]" if self.assignment else self.path[-1]

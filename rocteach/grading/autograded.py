@@ -99,12 +99,15 @@ class _View:
             elif room > 0 and (text := output_text(output)):
                 outputs.append(_stream(_COLOURS.sub("", _capped(text, room))))
                 room -= len(text)
-        return [*outputs, *[_stream("[...]")] * (len(saved) > _MOST_OUTPUTS)]
+        if len(saved) > _MOST_OUTPUTS:
+            outputs.append(_stream("[...]"))
+        return outputs
 
     def _fits(self, encoded: str) -> bool:
-        fits = len(encoded) <= self._room
-        self._room -= len(encoded) * fits
-        return fits
+        if len(encoded) > self._room:
+            return False
+        self._room -= len(encoded)
+        return True
 
 
 def _find(original: NotebookNode, submission: Submission, taken: set[int]) -> int | None:

@@ -1,5 +1,7 @@
 """Grading one notebook in submitted/, as nbgrader's own commands do. They know no class."""
 
+from dataclasses import replace
+
 from rocteach.course.folder import Course
 from rocteach.course.notes import Note, note
 from rocteach.course.students import Enrolment, Student
@@ -7,7 +9,7 @@ from rocteach.errors import UserError
 from rocteach.grading import formgrader, manual
 from rocteach.grading.cache import Autograded, GradingJob
 from rocteach.grading.entering import enter_results
-from rocteach.grading.gradebook import open_lesson
+from rocteach.grading.gradebook import Gradebook, open_lesson
 from rocteach.grading.grader import LessonGrader
 from rocteach.grading.results import Result, Status
 from rocteach.handins.downloads import collected_file, take_collected
@@ -16,66 +18,72 @@ from rocteach.handins.submission import Unreadable
 
 def grade_collected(grader: LessonGrader, key: str, data: bytes) -> Result:
     """Enter the marks for this student's notebook. Without any, the doubts say why not."""
-    course, lesson, assignment = grader.course, grader.lesson, grader.master.assignment
-    name = grader.master.lesson
+    lesson = grader.lesson
     with_key = [enrolment for enrolment in lesson.enrolments if enrolment.key == key]
     enrolment = max(with_key, key=lambda enrolment: enrolment.ever_graded, default=None)
     if not enrolment:
         lesson.enrolments.append(enrolment := Enrolment(key, keeps_key=True))
-    result = Result(
-        Student(enrolment.label or key, enrolment=enrolment), grader.master, Status.UNREADABLE
-    )
-    outcome = _autograde(grader, data)
-    with open_lesson(course, assignment) as gradebook:
+    student = Student(enrolment.label or key, enrolment=enrolment)
+    result, outcome = Result(student, grader.master, Status.UNREADABLE), _autograde(grader, data)
+    with open_lesson(grader.course, grader.master.assignment) as gradebook:
         formgrader.refuse_an_older_record(gradebook, lesson, grader.store)
         if gradebook.snapshots and formgrader.was_restored(gradebook, lesson):
             raise UserError(
-                f"gradebook.db is an older copy. Run `rocteach grade {name}` first, to bring it up "
-                "to date."
+                f"gradebook.db is an older copy. Run `rocteach grade {grader.master.lesson}` "
+                "first, to bring it up to date."
             )
-        before = gradebook.snapshots.get(key)
-        partners = [
-            k for k, other in gradebook.snapshots.items() if before and other.file == before.file
-        ]
-        gradebook.load([key, *partners])
+        own = gradebook.snapshots.get(key)
+        team = [name for name, one in gradebook.snapshots.items() if own and one.file == own.file]
+        gradebook.load([key, *team])
         if isinstance(outcome, Note):
-            result.doubts.append(outcome)
-            grader.take_edits(gradebook, {}, {})
-            file = collected_file(key, "", name)
-            file.problem = outcome
-            take_collected(file, name, lesson, grader.submissions)
-            if before:
-                before.collected = True  # So that the original in submitted/ stays.
-            elif not any(boxes.points for boxes in gradebook.boxes(key, assignment).values()):
-                # nbgrader has made a row already, which it would export as 0.
-                gradebook.remove(key, assignment, keep_student=True)
-            enter_results(course, grader.store, lesson, gradebook, {}, [key])
-            return result
-
-        job, autograded = outcome
-        file = collected_file(key, job.content, name)
-        work = grader.snapshot(file.code, job, autograded)
-        result.history = set(enrolment.history)
-        if before and before.content == job.content:
-            work.file, work.collected, work.penalty = before.file, before.collected, before.penalty
-            # What counts for a file of a download was decided with the whole class in view.
-            if not before.collected:
-                result.history = {grade.file for grade in before.manual.values()}
+            _withdraw(grader, gradebook, result, outcome)
         else:
-            take_collected(file, name, lesson, grader.submissions)
-            work.collected = enrolment.ever_graded = True
-            enrolment.history = list(dict.fromkeys([*enrolment.history, work.file]))
-        grader.take_edits(gradebook, {key: work}, {key: result.history})
-        grader.add_automatic(result, job, autograded)
-        work.manual = manual.add_to(result, lesson, work.file)
-        result.status = Status.GRADED
-        result.nbgraders_penalty = gradebook.nbgraders_penalty(key, assignment)
-        work.penalty = 0 if result.nbgraders_penalty else work.penalty
-        result.penalty = result.nbgraders_penalty or work.penalty
-        result.student.name = gradebook.full_name(key)
-        gradebook.name_student(key, "", key, None)
-        enter_results(course, grader.store, lesson, gradebook, {key: (result, work)}, [])
+            _enter(grader, gradebook, result, *outcome)
     return result
+
+
+def _withdraw(grader: LessonGrader, gradebook: Gradebook, result: Result, problem: Note) -> None:
+    """Take the student's marks out of the gradebook, since their notebook cannot be graded."""
+    key, master = result.student.key, grader.master
+    result.doubts.append(problem)
+    grader.take_edits(gradebook, {}, {})
+    file = replace(collected_file(key, "", master.lesson), problem=problem)
+    take_collected(file, master.lesson, grader.lesson, grader.submissions)
+    if key in gradebook.snapshots:
+        gradebook.snapshots[key].collected = True
+    elif not any(boxes.points for boxes in gradebook.boxes(key, master.assignment).values()):
+        # nbgrader has made a row already, which it would export as 0.
+        gradebook.remove(key, master.assignment, keep_student=True)
+    enter_results(grader.course, grader.store, grader.lesson, gradebook, {}, [key])
+
+
+def _enter(
+    grader: LessonGrader, gradebook: Gradebook, result: Result, job: GradingJob, graded: Autograded
+) -> None:
+    key, enrolment, lesson = result.student.key, result.student.enrolment, grader.lesson
+    file = collected_file(key, job.content, grader.master.lesson)
+    work, before = grader.snapshot(file.code, job, graded), gradebook.snapshots.get(key)
+    result.history = set(enrolment.history)
+    if before and before.content == job.content:
+        work.file, work.collected, work.penalty = before.file, before.collected, before.penalty
+        # What counts for a file of a download was decided with the whole class in view.
+        if not before.collected:
+            result.history = {grade.file for grade in before.manual.values()}
+    else:
+        take_collected(file, grader.master.lesson, lesson, grader.submissions)
+        work.collected = enrolment.ever_graded = True
+        enrolment.history = list(dict.fromkeys([*enrolment.history, work.file]))
+    grader.take_edits(gradebook, {key: work}, {key: result.history})
+    grader.add_automatic(result, job, graded)
+    work.manual = manual.add_to(result, lesson, work.file)
+    result.status = Status.GRADED
+    result.nbgraders_penalty = gradebook.nbgraders_penalty(key, job.assignment)
+    if result.nbgraders_penalty:
+        work.penalty = 0
+    result.penalty = result.nbgraders_penalty or work.penalty
+    result.student.name = gradebook.full_name(key)
+    gradebook.name_student(key, "", key, None)
+    enter_results(grader.course, grader.store, lesson, gradebook, {key: (result, work)}, [])
 
 
 def graded_content(course: Course, assignment: str, key: str) -> str:

@@ -15,7 +15,7 @@ from rocteach.course.record import LessonRecord
 from rocteach.course.students import Student
 from rocteach.errors import UserError
 from rocteach.grading.results import ClassResults, Result
-from rocteach.grading.reviews import is_contested
+from rocteach.grading.reviews import is_contested, names_others
 from rocteach.handins.downloads import Submissions
 
 
@@ -88,8 +88,12 @@ def add_history(results: ClassResults, lesson: LessonRecord, accept: Collection[
             if is_sure and code not in enrolment.history and code not in lesson.rulings:
                 enrolment.history.append(code)
             histories.append(_history(student, lesson) if is_sure else set())
+        # A partner who cannot be found has no history, but the typed ids show a change of team.
+        [graded, *_], master = team[0].student.candidates, team[0].master
+        replaced = (file for result in team for file in result.student.replaced)
+        other_teams = {file.code for file in replaced if names_others(file, graded, master)}
         for result in team:
-            result.history = set.intersection(*histories)
+            result.history = set.intersection(*histories) - other_teams
 
 
 def add_to(result: Result, lesson: LessonRecord, file: str) -> dict[str, ManualGrade]:

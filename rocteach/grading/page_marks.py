@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from rocteach.course.grades import PageMark
+from rocteach.course.grades import ManualGrade, PageMark
 from rocteach.course.names import digest
 from rocteach.course.notes import Note, note
 from rocteach.course.record import LessonRecord
@@ -142,31 +142,23 @@ def _enter(
 ) -> Note | None:
     """Record what the marker has changed in one answer, or return why that is refused."""
     standing = manual.standing(lesson, result, marked.grade_id)
-    shown_mark, shown_comment = marked.before.get(handle(result), [*marked.before.values()][0])
+    shown = marked.before.get(handle(result), [*marked.before.values()][0])
     last = lesson.page_marks.get(_key(file, marked))
     if last and _is_in(file, marked, lesson):
         says = marked.mark, marked.ticks, marked.comment
         is_outdated = says != (last.points, last.ticks, last.comment)
         return note("marks_file_old", file=file.name) if is_outdated else None
     if not (last and (last.page == file.page or last.time > (marked.decided or 0))):
-        time = marked.decided
-        if time is None:  # Format 1 does not say which decision it showed: only the values tell.
-            time = 0 if (shown_mark, shown_comment) == (None, "") else standing.time
-        if last and last.time == time and standing.out_of == marked.points:
-            last = replace(last, comment=shown_comment)  # A new page, with the marker's own mark.
-        else:
-            last = PageMark(file.page, 0, time, None, (), shown_comment)
+        last = _on_a_new_page(marked, shown, last, standing)
 
     merged, is_current = standing, standing.time == last.time
     if (marked.mark, marked.ticks) != (last.points, last.ticks):
         points = manual.counted_points(standing, marked.points)
-        known = shown_mark if last.points is None else last.points
+        known = shown[0] if last.points is None else last.points
         # An answer without a mark is open, unless its mark may have been taken away since.
-        has_only_a_comment = known is None and standing.comment not in (
-            last.comment,
-            marked.comment,
-        )
-        is_open = points is None and (is_current or has_only_a_comment or not standing.time)
+        has_new_comment = standing.comment not in (last.comment, marked.comment)
+        was_never_marked = not standing.time or (known is None and has_new_comment)
+        is_open = points is None and (is_current or was_never_marked)
         agrees = (points, standing.ticks) == (marked.mark, marked.ticks)
         if not (is_open or agrees or (is_current and points == known)):
             new, other = ("no mark" if p is None else float(p) for p in (marked.mark, points))
@@ -185,3 +177,18 @@ def _enter(
         file.page, file.revision, last.time, marked.mark, marked.ticks, marked.comment
     )
     return None
+
+
+def _on_a_new_page(
+    marked: MarkedAnswer,
+    shown: tuple[float | None, str],
+    last: PageMark | None,
+    standing: ManualGrade,
+) -> PageMark:
+    """What the marker started from: the comment that was `shown`, and the mark if it was theirs."""
+    time = marked.decided
+    if time is None:  # Format 1 does not say which decision it showed, so only the values tell.
+        time = 0 if shown == (None, "") else standing.time
+    if last and last.time == time and standing.out_of == marked.points:
+        return replace(last, comment=shown[1])
+    return PageMark("", 0, time, None, (), shown[1])

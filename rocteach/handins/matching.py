@@ -17,21 +17,7 @@ def match(class_: Class, hand_ins: list[HandIn]) -> None:
     """Give each student the file that counts for them, with their notes and doubts."""
     lesson = class_.evidence
     remember_lateness(lesson)
-    notebooks = {file.code: file for file in lesson.record.files if file.assignment}
-    for code in filter(notebooks.__contains__, lesson.rulings):
-        for student in class_.given(notebooks[code]):
-            student.given.append(code)
-    own: dict[Student, list[HandIn]] = {student: [] for student in class_.students}
-    for hand_in in hand_ins:
-        for student in hand_in.students:
-            own[student].append(hand_in)
-    for student in own:
-        if student.given and not (own[student] or student.sent):
-            # Its sender has sent something else since, which does not name this student.
-            file = notebooks[student.given[-1]]
-            own[student] = [
-                HandIn(file, [student], doubts=[note("given_replaced", file=str(file))])
-            ]
+    own = _by_student(class_, hand_ins)
     by_account = not lesson.in_teams and not all(
         PLATFORMS[sender.platform].accounts_are_ids for sender in lesson.by_sender
     )
@@ -66,6 +52,24 @@ def why_not_graded(file: File, graded: File | None, ruling: Ruling | None) -> No
     return note("other_graded")
 
 
+def _by_student(class_: Class, hand_ins: list[HandIn]) -> dict[Student, list[HandIn]]:
+    """Each student's hand-ins. Without any, the last file that they were given stands, in doubt."""
+    notebooks = {file.code: file for file in class_.evidence.record.files if file.assignment}
+    for code in class_.evidence.rulings:
+        for student in class_.given(notebooks[code]) if code in notebooks else []:
+            student.given.append(code)
+    own: dict[Student, list[HandIn]] = {student: [] for student in class_.students}
+    for hand_in in hand_ins:
+        for student in hand_in.students:
+            own[student].append(hand_in)
+    for student in own:
+        if student.given and not (own[student] or student.sent):
+            file = notebooks[student.given[-1]]
+            doubt = note("given_replaced", file=str(file))
+            own[student].append(HandIn(file, [student], doubts=[doubt]))
+    return own
+
+
 def _label(student: Student, has_work: bool, by_account: bool) -> None:
     if student.folder:
         student.label = student.folder.label
@@ -91,10 +95,10 @@ def _group_replaced(old: HandIn, new: HandIn) -> bool:
     before, after = old.file, new.file
     if not (before.sender and after.sender and PLATFORMS[after.sender.platform].order_in_names):
         return False
-    same_group = before.sender.name == after.sender.name != "" and {*old.students} == {
-        *new.students
-    }
-    return same_group and before.order < after.order and {*before.runs}.isdisjoint(after.runs)
+    if not before.sender.name or before.sender.name != after.sender.name:
+        return False
+    is_later = before.order < after.order and not before.came_with(after)
+    return is_later and set(old.students) == set(new.students)
 
 
 def _choose(student: Student, hand_ins: list[HandIn], lesson: Evidence) -> HandIn:

@@ -15,9 +15,9 @@ from rocteach.platforms import PLATFORMS
 def find_hand_ins(class_: Class, settled_ids: teams.SettledIds) -> list[HandIn]:
     """The lesson's hand-ins. Everyone whom they name is added to the class."""
     lesson = class_.evidence
-    unsent = ([file] for file in lesson.files if file.handed_in and not file.sender)
+    without_sender = ([file] for file in lesson.files if file.handed_in and not file.sender)
     hand_ins: list[HandIn] = []
-    for files in [*lesson.by_sender.values(), *unsent]:
+    for files in [*lesson.by_sender.values(), *without_sender]:
         sender = files[0].sender
         senders = _senders(sender, class_) if sender else []
         notebooks = [file for file in files if file.assignment]

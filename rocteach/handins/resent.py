@@ -3,6 +3,8 @@
 A platform says who sent what. Without one, only a file's name, content and place can tell.
 """
 
+from collections import defaultdict
+
 from rocteach.course.files import COLLECTED, File
 from rocteach.course.notes import note
 from rocteach.course.students import Student
@@ -13,15 +15,17 @@ from rocteach.handins.history import is_from_a_platform
 def doubt_resent(students: list[Student], lesson: Evidence) -> None:
     """Doubt each graded file for which another download has what may be a later version."""
     beyond_doubt = {s.file.fingerprint for s in students if s.file and not s.doubts}
-    files = [file for file in lesson.record.current_files if _has_no_platform(file)]
+    by_runs = defaultdict(list)  # Most files of a class came in the very same downloads.
+    for file in filter(_has_no_platform, lesson.record.current_files):
+        by_runs[file.runs].append(file)
+    all_runs = {file.runs for file in lesson.record.files}
     for student in students:
         if not (student.file and _has_no_platform(file := student.file)):
             continue
-        if not (others := [other for other in files if not _came_together(other, file)]):
-            continue
-        # The runs whose download had any file that came together with this one.
-        copies = {run for f in lesson.record.files if _came_together(f, file) for run in f.runs}
-        for other in others:
+        # A download is a copy of the file's folder if it has any file that came with this one.
+        together = {runs for runs in all_runs if set(runs) & set(file.runs)}
+        copies = {run for runs in together for run in runs}
+        for other in (other for runs in by_runs if runs not in together for other in by_runs[runs]):
             since = min((run for run in other.runs if run > file.last_run), default=0)
             ruled = lesson.rulings[other.code].run if other.code in lesson.rulings else 0
             if (since or other.first_run) <= max(ruled, lesson.last_ruling(student)):
@@ -42,7 +46,3 @@ def doubt_resent(students: list[Student], lesson: Evidence) -> None:
 
 def _has_no_platform(file: File) -> bool:
     return file.is_notebook and not is_from_a_platform(file) and file.folder != COLLECTED
-
-
-def _came_together(one: File, other: File) -> bool:
-    return not set(one.runs).isdisjoint(other.runs)

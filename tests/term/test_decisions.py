@@ -185,6 +185,15 @@ def test_setting_a_file_aside_brings_back_no_mark_that_it_had_overridden(room):
     assert room.grade("stage1", give=[f"{marked}="])["ana"]["pending"] == "1"
 
 
+@pytest.mark.parametrize(("team", "pending"), [("12", "0"), ("13", "1"), ("1", "1")])
+def test_a_mark_follows_an_answer_only_with_its_team_even_if_unknown(room, team, pending):
+    sheet = MOODLE.replace('"ID number"', "Room")
+    room.grade("lab", zip_of(room, "d.zip", {ANA: work("1", "2", points=1, lesson="lab")}), sheet)
+    room.mark_by_hand("Ana Silva_101", "lab", 3)
+    marks = room.grade("lab", zip_of(room, "d.zip", {ANA: work(*team, lesson="lab")}, FRIDAY))
+    assert marks["Ana Silva_101"]["pending"] == pending
+
+
 def test_a_file_that_is_in_already_does_not_block_another_markers_correction(two):
     two.grade("stage1", marks=[first := Marker(two, name="a").download(ana=2)])
     second = Marker(two, name="b").download(ana=3)
