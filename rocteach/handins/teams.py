@@ -85,7 +85,7 @@ def count_senders(hand_ins: list[HandIn], class_: Class) -> None:
                 hand_in.students = known
         elif known:
             _add_placeholder(copies[0], known, class_)
-            _doubt_other_teams(copies[0], hand_ins, class_.roster)
+            _doubt_other_teams(copies[0], hand_ins, class_)
 
 
 def _doubt_team(
@@ -122,13 +122,15 @@ def _add_placeholder(hand_in: HandIn, known: list[Student], class_: Class) -> No
         partner.doubts.append(note("partner_unknown", ids=hand_in.unknown_ids, **about))
 
 
-def _doubt_other_teams(hand_in: HandIn, hand_ins: list[HandIn], roster: Roster) -> None:
+def _doubt_other_teams(hand_in: HandIn, hand_ins: list[HandIn], class_: Class) -> None:
     """Doubt the other teams that a partner who cannot be found may have been in."""
     unknown = {unpadded(text) for text in hand_in.unknown_ids}
-    typists = {person for text in unknown for person in roster.typed_ids.find(text)}
+    typists = {person for text in unknown for person in class_.roster.typed_ids.find(text)}
+    sent_before = {file.fingerprint for file in class_.evidence.replaced[hand_in.file.origin]}
     for other in hand_ins:
         if set(other.students) & set(hand_in.students):
             continue
         has_the_id = not unknown.isdisjoint(map(unpadded, other.file.ids))
-        if has_the_id or any(student.person in typists for student in other.students):
+        has_its_typist = any(student.person in typists for student in other.students)
+        if has_the_id or has_its_typist or other.file.fingerprint in sent_before:
             other.doubts.append(note("may_be_named", file=str(hand_in.file)))

@@ -383,6 +383,7 @@ class Term:
         for row in (row for row in rows if row["total"]):
             name = " ".join(reversed(row["name"].split(", ")))
             named = [p for p in left if name in ("", p.name, *p.former_names)]
+            named.sort(key=lambda person: person.name != name)
             fitting = [
                 person
                 for person in named

@@ -230,6 +230,20 @@ def test_late_work_of_the_same_name_from_other_students_is_no_review(room):
     assert [*outcomes(marks).values()] == ["graded 4"] * 4
 
 
+def test_a_classmates_file_does_not_take_the_place_of_a_broken_one(room):
+    room.grade("stage1", room.hand_in({"bruno.ipynb": work("0072", points=1)}), LIST)
+    marks = room.grade("stage1", room.hand_in({"bruno.ipynb": b"{", "ana.ipynb": work("0072")}))
+    assert outcomes(marks)["0072"] == "review 4" and room.feedback("0072", "stage1") is None
+
+
+def test_a_partners_copy_is_in_doubt_once_the_other_has_sent_new_work(room):
+    sheet, first = MOODLE.replace('"ID number"', "Room"), work("1", "2", lesson="lab")
+    room.grade("lab", zip_of(room, "d.zip", {ANA: first, JOAO: first}), sheet)
+    mistyped = work("7", "8", points=1, lesson="lab")
+    marks = room.grade("lab", zip_of(room, "d.zip", {ANA: first, JOAO: mistyped}, FRIDAY))
+    assert outcomes(marks)["Ana Silva_101"] == "review 4"
+
+
 def test_a_file_that_is_moved_to_the_right_folder_does_not_count_for_both(room):
     folder = room.hand_in({"0071/x": work(), "0073/x": work("0073")})
     room.grade("stage1", folder, LIST)
