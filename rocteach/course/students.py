@@ -89,6 +89,12 @@ class Student:
         return list(dict.fromkeys([self.file, *self.rivals])) if self.file else []
 
     @property
+    def sent_by_own_account(self) -> list[File]:
+        """Those of `sent` whose accounts may get the feedback. A former partner's may not."""
+        graded = self.file.fingerprint if self.file else None
+        return [f for f in self.sent if f.sender in self.senders or f.fingerprint == graded]
+
+    @property
     def folder(self) -> Sender | None:
         """The folder that is named after them, in a download that has one for each student."""
         return next((sender for sender in self.senders if sender.platform == "folder"), None)

@@ -99,7 +99,7 @@ class Brightspace(Platform):
         return table.with_column("End-of-Line Indicator", "#").to_csv()
 
     def addresses(self, student: Student, sheet: Sheet | None) -> list[Sender]:
-        senders = (file.sender for file in student.sent)
+        senders = (file.sender for file in student.sent_by_own_account)
         return [sender for sender in senders if sender and sender.platform == self.key]
 
     def may_be_group(self, sender: Sender, sheet: Sheet | None) -> bool:

@@ -109,7 +109,9 @@ class Canvas(Platform):
         return table.extract(rows, [*table.columns(_WHO), sheet.column]).to_csv()
 
     def addresses(self, student: Student, sheet: Sheet | None) -> list[Sender]:
-        notebooks = (file for file in student.sent if file.is_notebook and _attachment(file))
+        notebooks = (
+            file for file in student.sent_by_own_account if file.is_notebook and _attachment(file)
+        )
         return [file.sender for file in notebooks if file.sender]
 
     def may_be_group(self, sender: Sender, sheet: Sheet | None) -> bool:

@@ -148,7 +148,7 @@ class Moodle(Platform):
         return notes
 
     def addresses(self, student: Student, sheet: Sheet | None) -> list[Sender]:
-        sent = [file.sender for file in student.sent]
+        sent = [file.sender for file in student.sent_by_own_account]
         # In a group assignment, whether Moodle takes groups' or participants' numbers depends on
         # its release, and only the download shows which.
         if sheet and not any(row.group for row in sheet.students):

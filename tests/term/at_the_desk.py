@@ -70,6 +70,9 @@ class DeskInstructor(Instructor):
             (tray.folder / path.suffix).mkdir()
             (tray.folder / path.suffix / path.name).write_bytes(path.read_bytes())
         shown = PAGES["dropped"](self.desk, form()).values
+        if "holds no notebook" in (shown["problem"] or ""):  # Nothing says which lesson it is.
+            super().grade(lesson, handins, sheet, late_penalty=penalty)
+            return
         assert (shown["problem"], shown["master"].lesson) == (None, lesson)
         self.press("bring-in", lesson=lesson, stamp=tray.stamp, late_penalty=penalty or "")
 

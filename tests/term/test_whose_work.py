@@ -292,6 +292,18 @@ def test_feedback_on_others_work_does_not_go_to_its_sender(room):
     assert not [name for name in unzipped(room.uploads("lab")[1]) if "Ana" in name]
 
 
+@pytest.mark.parametrize("anas", [b"{", None], ids=["is broken", "is still there"])
+def test_feedback_does_not_go_to_a_former_partner_whose_file(room, anas):
+    first = work("0071", "0072", lesson="lab")
+    room.grade("lab", zip_of(room, "d.zip", {ANA: first}), LIST)
+    brunos = moodle("Bruno Silva", 102)
+    files = {ANA: anas or first, brunos: work("0072", "0073", text="New.", lesson="lab")}
+    room.grade("lab", zip_of(room, "d.zip", files, FRIDAY))
+    marks = room.grade("lab", give=[f"{code_of(room, brunos, 'lab')}=0072,0073"])
+    assert outcomes(marks)["0072"] == "graded 4"
+    assert [name.split("_")[1] for name in unzipped(room.uploads("lab")[1])] == ["102"]
+
+
 def test_namesakes_who_type_each_others_id_get_their_own_feedback(room):
     sheet, other_ana = "id,name\n0071,Ana Silva\n0073,Ana Silva\n", moodle("Ana Silva", 103)
     room.grade("stage1", zip_of(room, "d.zip", {ANA: work("0071"), other_ana: work("0073")}), sheet)
