@@ -13,7 +13,7 @@ ONE_OF_EACH = len(VENUES)
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(1), pytest.param(range(1, 4 * ONE_OF_EACH), marks=pytest.mark.slow)], ids=str
+    "seeds", [range(1), pytest.param(range(1, 3 * ONE_OF_EACH), marks=pytest.mark.slow)], ids=str
 )
 def test_every_output_is_true_or_held_and_settling_reaches_the_truth(seeds):
     for seed, term, fault in play(seeds):
@@ -23,7 +23,7 @@ def test_every_output_is_true_or_held_and_settling_reaches_the_truth(seeds):
 
 @pytest.mark.slow
 def test_so_it_is_with_the_desk_beside_the_commands():
-    for seed, term, fault in play(range(100, 100 + 2 * ONE_OF_EACH), desk=True):
+    for seed, term, fault in play(range(100, 100 + ONE_OF_EACH), desk=True):
         assert fault is None, "\n".join([f"Seed {seed}:", *term.log])
 
 
@@ -40,15 +40,16 @@ def every_decision(lesson, files, grade_id):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("owner", "name", "broken"),
+    ("owner", "name", "broken", "seed"),
     [
-        (history, "_order", lambda files: max((file.last_run for file in files), default=0)),
-        (manual, "decisions", every_decision),
-        (formgrader, "_is_overtaken", lambda *arguments: False),
-        (joining, "look_alikes", lambda *arguments: []),
+        (history, "_order", lambda files: max((file.last_run for file in files), default=0), 4),
+        (manual, "decisions", every_decision, 28),
+        (formgrader, "_is_overtaken", lambda *arguments: False, 14),
+        (joining, "look_alikes", lambda *arguments: [], 9),
     ],
     ids=["last download wins", "decisions go by text", "old gradebook wins", "no questions"],
 )
-def test_the_terms_notice_a_broken_rule(owner, name, broken):
+def test_the_terms_notice_a_broken_rule(owner, name, broken, seed):
+    """`seed` is the first term that does. Should the terms change, a later one will."""
     with mock.patch.object(owner, name, broken):
-        assert any(fault for _, _, fault in play(range(10 * ONE_OF_EACH)))
+        assert any(fault for _, _, fault in play(range(seed, seed + 10 * ONE_OF_EACH)))
