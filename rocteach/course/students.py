@@ -67,6 +67,7 @@ class Student:
     sent: list[File] = field(default_factory=list)  # The latest files from them or their group.
     file: File | None = None  # The one that is graded.
     given: list[str] = field(default_factory=list)  # Codes of the files that `--give` made theirs.
+    copies: list[File] = field(default_factory=list)  # Those with the same work, itself included.
     rivals: list[File] = field(default_factory=list)  # Different work that may count instead.
     replaced: list[File] = field(default_factory=list)  # Earlier work from the same senders.
     maybe_later: list[File] = field(default_factory=list)  # Those of them whose order is unknown.

@@ -79,6 +79,7 @@ def read_answers_again(lesson: LessonRecord, submissions: Submissions) -> None:
 
 def add_history(results: ClassResults, lesson: LessonRecord, accept: Collection[Student]) -> None:
     """Tell each result which earlier files all of its students have had beyond doubt."""
+    files = {file.code: file for file in lesson.files if file.assignment}
     for code, team in results.teams.items():
         histories = []
         for result in team:
@@ -88,12 +89,13 @@ def add_history(results: ClassResults, lesson: LessonRecord, accept: Collection[
             if is_sure and code not in enrolment.history and code not in lesson.rulings:
                 enrolment.history.append(code)
             histories.append(_history(student, lesson) if is_sure else set())
+        history, first = set.intersection(*histories), team[0]
         # A partner who cannot be found has no history, but the typed ids show a change of team.
-        [graded, *_], master = team[0].student.candidates, team[0].master
-        replaced = (file for result in team for file in result.student.replaced)
-        other_teams = {file.code for file in replaced if names_others(file, graded, master)}
+        for other in history & files.keys():
+            if names_others(files[other], files[code], first.master):
+                history.remove(other)
         for result in team:
-            result.history = set.intersection(*histories) - other_teams
+            result.history = history
 
 
 def add_to(result: Result, lesson: LessonRecord, file: str) -> dict[str, ManualGrade]:
@@ -195,4 +197,5 @@ def _left_behind(result: Result, lesson: LessonRecord) -> None:
 
 def _history(student: Student, lesson: LessonRecord) -> set[str]:
     """The codes of a student's files. A ruling outweighs what the evidence once showed."""
-    return (set(student.enrolment.history) - lesson.rulings.keys()) | set(student.given)
+    by_evidence = {*student.enrolment.history, *(file.code for file in student.copies)}
+    return (by_evidence - lesson.rulings.keys()) | set(student.given)

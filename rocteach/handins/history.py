@@ -39,10 +39,8 @@ def add_download(earlier: Sequence[File], new: Sequence[File], folder: str, run:
     absent = [file for file in earlier if file.code not in present]
     _replace_by_name([file for file in absent if not (file.sender or file.replaced_in)], new, run)
     for file in new:
-        # It keeps the place that it first had, unless it now counts.
-        before = known.get(file.code)
-        if before and before.order and (file.replaced_in or file.order < before.order):
-            file.order = before.order
+        if file.code in known:  # An older download takes back no later time.
+            file.order = max(file.order, known[file.code].order)
     return [*filter(_is_worth_keeping, absent), *new]
 
 

@@ -1,6 +1,7 @@
 """The one notebook that each student is graded on, and every reason to doubt that choice."""
 
 from rocteach.course.files import File, Kind
+from rocteach.course.names import fold
 from rocteach.course.notes import Note, note
 from rocteach.course.record import Ruling
 from rocteach.course.students import Student
@@ -29,6 +30,7 @@ def match(class_: Class, hand_ins: list[HandIn]) -> None:
         if standing[student]:
             chosen = _choose(student, standing[student], lesson)
             _doubt_rivals(student, chosen, standing, lesson)
+            _doubt_broken(student, chosen.file)
             _doubt_order(student, chosen.file, standing[student], lesson)
     for student in own:
         _remark(student, lesson)
@@ -110,7 +112,7 @@ def _choose(student: Student, hand_ins: list[HandIn], lesson: Evidence) -> HandI
         copies,
         key=lambda h: (-len(h.students), is_late(h.file, lesson), h.file.first_run, h.file.name),
     )
-    student.file = chosen.file
+    student.file, student.copies = chosen.file, [copy.file for copy in copies]
     student.notes += chosen.notes
     student.doubts += [doubt for hand_in in hand_ins for doubt in hand_in.doubts]
     if partners := [other for other in chosen.students if other is not student]:
@@ -147,9 +149,19 @@ def _doubt_rivals(
     student.rivals += [hand_in.file for hand_in in hand_ins if hand_in is not chosen]
     for hand_in in hand_ins:
         for partner in hand_in.students:
-            is_in_all = all(partner in other.students for other in hand_ins)
-            if not is_in_all and hand_in.file.code not in ruled:
+            if not all(partner in other.students for other in hand_ins):
                 partner.doubts.append(doubt)
+
+
+def _doubt_broken(student: Student, graded: File) -> None:
+    """Their own file may be one that has broken, and this one a classmate's with their id."""
+    if graded.sender and graded in student.sent:
+        return
+    for own in student.sent:
+        is_same_team = graded.sender and {*map(fold, own.earlier_ids)} == {*map(fold, graded.ids)}
+        if own.earlier_ids and not is_same_team:
+            files = [str(graded), str(own)]
+            student.doubts.append(note("claimed_twice", student=student.label, files=files))
 
 
 def _doubt_order(student: Student, graded: File, hand_ins: list[HandIn], lesson: Evidence) -> None:
@@ -161,7 +173,8 @@ def _doubt_order(student: Student, graded: File, hand_ins: list[HandIn], lesson:
     if any(file.first_run < graded.first_run for file in others):
         student.notes.append(note("replaces"))
     for file in others:
-        if file.returned_in > settled_in and file.last_run > graded.last_run:
+        came_last = file.last_run > graded.last_run or file.order > graded.order > 0
+        if file.returned_in > settled_in and came_last:
             student.doubts.append(note("came_back", file=str(file), graded=str(graded)))
             student.rivals.append(file)
         elif file.may_be_later and file.replaced_in > settled_in and file.attempted:

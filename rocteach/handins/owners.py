@@ -6,6 +6,7 @@ Where the two disagree, the file stays with the sender, and a doubt says what ea
 from rocteach.course.files import File, Sender
 from rocteach.course.names import unpadded
 from rocteach.course.notes import note
+from rocteach.course.people import Person
 from rocteach.course.students import Student
 from rocteach.handins import teams
 from rocteach.handins.classes import Class, HandIn
@@ -132,26 +133,40 @@ def _unknown_author(file: File, class_: Class) -> Student:
 def _doubt_namesakes(hand_ins: list[HandIn], class_: Class) -> None:
     """Doubt a typed id that alone tells a sender from a namesake, who may have sent the file.
 
-    That is so if nothing has come from the namesake, or if this sender has typed their id before.
+    That is so if nothing has come from the namesake, or if the two may have swapped their ids: a
+    sender of that name has typed another id before.
     """
     lesson, roster = class_.evidence, class_.roster
     have_work = {student.person for hand_in in hand_ins for student in hand_in.students}
     have_work |= {student.person for student in class_.students if student.senders}
     everyone = class_.by_person if lesson.sheet else roster.people
     without_work = [person for person in everyone if person not in have_work]
+    swapped = _swapped(hand_ins, class_)
     for hand_in in hand_ins:
         file, sender = hand_in.file, hand_in.file.sender
         if not (sender and sender.name and lesson.is_known_only_by_name(sender)):
             continue
-        earlier = (text for old in lesson.replaced[file.origin] for text in old.ids)
-        typed_before = [person for text in earlier for person in roster.with_id(text, lesson)]
         owners = [s.person for s in hand_in.students if s.person.may_be_called([sender.name])]
         namesakes = [
             person
-            for person in dict.fromkeys([*without_work, *typed_before])
+            for person in dict.fromkeys([*without_work, *swapped])
             if person.names and person.may_be_called([sender.name]) and person not in owners
             if any(map(person.is_known_apart_from, owners))
         ]
         if namesakes and file.code not in lesson.rulings:
             about = {"file": str(file), "name": sender.name, "ids": list(file.ids)}
             hand_in.doubts.append(note("namesake", others=class_.labels_of(namesakes), **about))
+
+
+def _swapped(hand_ins: list[HandIn], class_: Class) -> list[Person]:
+    """Those who have a sender's name, where the sender has changed from one's id to another's."""
+    lesson, swapped = class_.evidence, []
+    for file in (hand_in.file for hand_in in hand_ins):
+        if file.sender and file.code not in lesson.rulings:
+            for old in lesson.replaced[file.origin]:
+                changed = sorted({*old.ids} ^ {*file.ids})
+                named = dict.fromkeys(p for t in changed for p in class_.roster.with_id(t, lesson))
+                same_name = [person for person in named if person.may_be_called([file.sender.name])]
+                if len(same_name) > 1:
+                    swapped += same_name
+    return swapped

@@ -22,10 +22,6 @@ def doubt_resent(students: list[Student], lesson: Evidence) -> None:
     for student in students:
         if not (student.file and _has_no_platform(file := student.file)):
             continue
-        # Their own file may be the one that has broken, and this one a classmate's with their id.
-        if broken := [str(own) for own in student.sent if own.earlier_ids and not file.sender]:
-            files = [str(file), *broken]
-            student.doubts.append(note("claimed_twice", student=student.label, files=files))
         # A download is a copy of the file's folder if it has any file that came with this one.
         together = {runs for runs in all_runs if set(runs) & set(file.runs)}
         copies = {run for runs in together for run in runs}

@@ -134,3 +134,5 @@ def _doubt_other_teams(hand_in: HandIn, hand_ins: list[HandIn], class_: Class) -
         has_its_typist = any(student.person in typists for student in other.students)
         if has_the_id or has_its_typist or other.file.fingerprint in sent_before:
             other.doubts.append(note("may_be_named", file=str(hand_in.file)))
+        if has_the_id:
+            hand_in.doubts.append(note("may_be_named", file=str(other.file)))

@@ -260,7 +260,7 @@ CANVAS_NAMES = {100: "silvaana_101_9001_x", 500: "silvaana_101_9005_x", 900: "si
         ([FRIDAY, MONDAY], "friday", "friday", "friday!"),
         ([MONDAY, FRIDAY, MONDAY], "friday", "friday", "friday"),
         ([MONDAY, FRIDAY, ("monday", 900)], "friday?", "monday", "friday?"),
-        ([MONDAY, FRIDAY, ("monday", 900), FRIDAY], "friday", "monday", "friday"),
+        ([MONDAY, FRIDAY, ("monday", 900), FRIDAY], "friday?", "monday", "friday?"),
     ],
 )
 def test_the_platforms_order_says_which_hand_in_counts(given, on_moodle, on_canvas, in_a_plain_zip):

@@ -21,6 +21,8 @@ def settle_lesson(term, lesson):
     listed = {term.who_is(result.student, lesson) for result in before.results}
     with_sheet = not is_fresh or listed != set(term.people) or before.blind
     term.give(download, with_sheet)
+    if not with_sheet and term.results[lesson].having("review"):
+        term.give(download, with_sheet := True)
     given = set()
     for _ in range(ROUNDS):
         if not _settle_some(term, lesson, given):

@@ -5,8 +5,9 @@ no feedback may hold anything about another student. Settling the reviews truthf
 reach the truth. To play many terms:  python -m tests.term.simulation FIRST_SEED COUNT [desk]
 
 A slip that leaves no evidence at all is not played. In a Drive folder, that is typing the id of a
-classmate who has sent nothing. One is played, and checked only once it is settled: a new partner's
-id is mistyped. That hand-in is up for review, but nothing shows whose earlier work it replaces.
+classmate who has sent nothing; in the lab, of one whose own pair mistypes it. One slip is played,
+and checked only once it is settled: a new partner's id is mistyped. That hand-in is up for review,
+but nothing shows whose earlier work it replaces.
 """
 
 import io
@@ -73,9 +74,12 @@ class Term:
         self.check_totals()
         self.log.append("settles")
         self.is_over = True
-        for lesson in self.results:
-            settle_lesson(self, lesson)
-        settle_questions(self)
+        for _ in range(2):  # What is settled in one lesson can raise a review in another.
+            for lesson in self.results:
+                settle_lesson(self, lesson)
+            settle_questions(self)
+            if not any("review" in row["reason"] for row in self.check_totals()):
+                break
         self.check_totals(settled=True)
 
     def moves(self):
@@ -122,7 +126,10 @@ class Term:
             text = self.chance.choice(readable).text  # The same answer as somebody else's.
         ids, token = [person.number for person in team], f"work-{number}-"
         # With the same answers and the same id, two students' files would be one piece of work.
-        if self.slips(0.15) and not any((w.text, w.points) == (text, points) for w in sent):
+        is_unique = not any((w.text, w.points) == (text, points) for w in sent)
+        # A pair who type a classmate's id, whose own pair mistypes it, look like a new pair.
+        has_borrowed = any(w.names(p) for w in sent for p in self.people if p not in w.team)
+        if self.slips(0.15) and is_unique and not (lesson == "lab" and has_borrowed):
             ids[self.chance.randrange(len(ids))] = self.mistyped_id(lesson, team)
         data, late = hand_in(lesson, ids, points, text, token), lesson in self.past_deadline
         work = Work(number, lesson, sender, team, points, text, late, data, token)
@@ -147,7 +154,8 @@ class Term:
         others = [person for person in self.people if person not in team]
         if not (self.venue.names_senders and self.venue.lists_numbers and lesson != "lab"):
             latest = ((person, self.truth.latest(person, lesson)) for person in others)
-            others = [p for p, work in latest if work and work.names(p)]
+            last = {p: w for w in self.truth.works if w.lesson == lesson for p in w.team}
+            others = [p for p, work in latest if work and work.names(p) and last[p].names(p)]
         return self.chance.choice([f"09{next(self.numbers)}", *(p.number for p in others)])
 
     def resend(self, lesson):
@@ -260,6 +268,7 @@ class Term:
         else:
             self.run(lesson)
             result = self.chance.choice(self.results[lesson].results)
+            self.truth.reopened.add(lesson)
             self.log.append(f"  reopens {result.student.label}")
             self.run(lesson, reopen=[result.student.label])
 

@@ -225,3 +225,11 @@ def test_the_desk_undoes_a_mark_wholly_and_refuses_one_from_an_outdated_page(two
     assert outcomes(two.grade("stage1"))["ana"] == "review 6"
     two.set_points("stage1", "written_answer", 4)
     assert (outcomes(two.grade("stage1"))["ana"], ticked(two, "ana")) == ("graded 6", [1, 2])
+
+
+def test_a_mark_on_one_partners_copy_counts_for_the_others(room):
+    copies = {f"{name}/x": work("a", "b", lesson="lab") for name in "ab"}
+    room.grade("lab", room.hand_in(copies))
+    room.grade("lab", give=[f"{code_of(room, 'b/x', 'lab')}=a,b"])
+    room.mark_by_hand("a", "lab", 3)
+    assert outcomes(room.grade("lab", reopen=["a"])) == {"a": "graded 7", "b": "graded 7"}

@@ -409,3 +409,31 @@ def test_a_file_of_an_older_download_is_listed_with_its_code(room):
     room.grade("stage1", zip_of(room, "old.zip", {ANA: work(points=3)}))
     marks = room.grade("stage1", give=[f"{code_of(room, 'old.zip/' + ANA)}=Ana Silva_101"])
     assert outcomes(marks) == {"Ana Silva_101": "graded 3"}
+
+
+def test_a_partners_later_file_reopens_what_was_given_to_the_pair(room):
+    room.grade("lab", zip_of(room, "d.zip", {"0071/x": work("0071", "72x", lesson="lab")}), LIST)
+    room.grade("lab", give=[f"{code_of(room, '0071/x', 'lab')}=0071,0072"])
+    later = {"0072/x": work("0073", "0072", points=1, lesson="lab")}
+    assert outcomes(room.grade("lab", zip_of(room, "d.zip", later, FRIDAY)))["0071"] == "review 4"
+
+
+def test_two_teams_that_type_one_unknown_id_are_both_up_for_review(room):
+    files = {ANA: work("1", "2", lesson="lab"), JOAO: work("3", "2", lesson="lab")}
+    marks = room.grade("lab", room.hand_in(files), MOODLE.replace('"ID number"', "Room"))
+    assert [row["status"] for row in marks.values() if row["score"]] == ["review"] * 2
+
+
+def test_a_team_that_names_a_student_whose_own_file_has_broken_is_in_doubt(room):
+    room.grade("lab", room.hand_in({"0073/x.ipynb": work("0073", lesson="lab")}), LIST)
+    files = {"0073/x.ipynb": b"{", "0071/x": work("0071", "0073", lesson="lab")}
+    assert outcomes(room.grade("lab", room.hand_in(files)))["0073"] == "review 4"
+    assert room.feedback("0073", "lab") is None
+
+
+def test_a_namesake_who_changes_their_id_puts_both_in_doubt(room):
+    sheet, other_ana = "id,name\n0071,Ana Silva\n0073,Ana Silva\n", moodle("Ana Silva", 103)
+    for typed, day in [("0071", MONDAY), ("0073", FRIDAY)]:
+        files = {ANA: work(typed), other_ana: work("0071", points=1)}
+        marks = room.grade("stage1", zip_of(room, "d.zip", files, day), sheet)
+    assert [row["status"] for row in marks.values()] == ["review"] * 2

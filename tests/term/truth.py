@@ -67,6 +67,7 @@ class Truth:
     given: set = field(default_factory=set)  # Those that were in a download given to the course.
     decisions: list = field(default_factory=list)  # Those that the course has been told of.
     made: dict = field(default_factory=dict)  # All decisions, by number.
+    reopened: set = field(default_factory=set)  # The lessons in which --reopen was used.
     out_of: dict = field(default_factory=dict)  # What each lesson's written answer is worth now.
 
     def latest(self, person, lesson):
@@ -101,16 +102,21 @@ class Truth:
         ]
         return [*_last(on_the_file), *_last(on_the_answer)]
 
-    def score(self, work, by_hand):
+    def scores(self, work, by_hand):
+        """A late copy costs nothing if the partner had sent the same work on time."""
         earned = work.points + by_hand
-        return earned * (1 - PENALTY / 100) if work.late and self.penalised else earned
+        if not (work.late and self.penalised):
+            return [earned]
+        copies = (one for one in self.works if one.is_same_as(work) and not one.late)
+        on_time = [earned for one in copies if one.sender is not work.sender]
+        return [earned * (1 - PENALTY / 100), *on_time]
 
     def shares(self, person, lesson):
         """The shares of a lesson's points that would be true. Without work, that is 0."""
         work, most = self.latest(person, lesson), POINTS + self.out_of[lesson]
         if not work or work.points is None:
             return [] if work else [0]
-        return [self.score(work, decision.points) / most for decision in self.decided(work)]
+        return [score / most for d in self.decided(work) for score in self.scores(work, d.points)]
 
     def check_row(self, person, lesson, row, page):
         """A row of the marks file is true or visibly held, and so is the page that goes with it."""
@@ -124,16 +130,20 @@ class Truth:
         work = replace(work, token=copies[0])
         if row["pending"] == "1":
             own = [d for d in self.decisions if d.work.token == work.token]
-            require(all(d.in_old_gradebook for d in own), "a decision is lost", person, row)
-            require(float(row["score"]) == self.score(work, 0), "a wrong mark", person, row, work)
+            # After --reopen, another copy of a pair's file may count, and then the row says so.
+            is_told = lesson in self.reopened and "mark it again" in row["notes"]
+            require(
+                is_told or all(d.in_old_gradebook for d in own), "a decision is lost", person, row
+            )
+            require(float(row["score"]) in self.scores(work, 0), "a wrong mark", person, row, work)
             require("comment-" not in page, "a comment outlives its answer", person, row)
             return
         standing = [d for d in self.decided(work) if d.points == float(row["written_answer"])]
         require(standing, "a wrong mark by hand", person, row, self.decided(work))
         standing = [decision for decision in standing if decision.out_of == self.out_of[lesson]]
         require(standing, "a mark out of other points", person, row)
-        score = self.score(work, standing[0].points)
-        require(float(row["score"]) == score, "a wrong mark", person, row, work)
+        scores = self.scores(work, standing[0].points)
+        require(float(row["score"]) in scores, "a wrong mark", person, row, work)
         standing = [decision for decision in standing if decision.comment in page]
         require(standing, "a wrong comment", person, row)
         shown = re.findall(r"tick-\d+-\d", page)

@@ -75,7 +75,7 @@ SENTENCES: dict[str, str] = {
     "many_senders": "a team of {size} was handed in by {senders}",
     "two_teams": "{student} is claimed by {count} teams: {files}",
     "partner_elsewhere": "{file} names {partner}, to whom the instructor has given other work",
-    "may_be_named": "{file} is another team's, whose unknown partner may be in this team",
+    "may_be_named": "{file} is another team's, and one student may be in both",
     "partner_unknown": (
         "{known} sent {file} with the ids {ids}, but the sheet has no student numbers, only "
         "names or e-mail addresses, and earlier hand-ins do not show whose they are. Give a "
