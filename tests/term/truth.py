@@ -130,11 +130,11 @@ class Truth:
         work = replace(work, token=copies[0])
         if row["pending"] == "1":
             own = [d for d in self.decisions if d.work.token == work.token]
-            # After --reopen, another copy of a pair's file may count, and then the row says so.
-            is_told = lesson in self.reopened and "mark it again" in row["notes"]
-            require(
-                is_told or all(d.in_old_gradebook for d in own), "a decision is lost", person, row
-            )
+            # After --reopen, the other partner's copy may count, and it waits to be marked.
+            senders = {one.sender for one in self.works if one.token == work.token}
+            is_other_copy = lesson in self.reopened and len(senders) > 1
+            may_wait = is_other_copy or all(d.in_old_gradebook for d in own)
+            require(may_wait, "a decision is lost", person, row)
             require(float(row["score"]) in self.scores(work, 0), "a wrong mark", person, row, work)
             require("comment-" not in page, "a comment outlives its answer", person, row)
             return
