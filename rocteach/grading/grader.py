@@ -111,7 +111,7 @@ class LessonGrader:
                 own.collected = _is_original(result.student)
                 self._doubt_lost_record(result, own, result.student in accept)
                 _name(result.student, results.blind, gradebook)
-            reviews.review(results, accept)
+            reviews.review(results, class_, accept)
 
             # Format 1 kept no copy of what nbgrader's commands had graded, so that stays as it is.
             kept = (

@@ -13,15 +13,16 @@ from rocteach.course.names import digest, unpadded
 from rocteach.course.notes import Note, note
 from rocteach.course.students import Acceptance, Student
 from rocteach.grading.results import CONTESTED, ClassResults, Result, Status
+from rocteach.handins.classes import Class
 
 # Doubts that an acceptance from an earlier format cannot have been about.
 _NOT_INHERITED = {"points_changed", "joined_wrongly", "moved", "namesake", "older_gradebook"}
 
 
-def review(results: ClassResults, accept: Collection[Student]) -> None:
+def review(results: ClassResults, class_: Class, accept: Collection[Student]) -> None:
     """Add the doubts about which file counts, and set each result's status."""
     if results.master.is_quiz:
-        _doubt_quiz_ids(results.results)
+        _doubt_quiz_ids(results.results, class_)
     for result in results.results:
         if result.student.file:
             result.doubts += _doubt_file(result)
@@ -69,9 +70,9 @@ def names_others(one: File, other: File, master: Master) -> bool:
     return master.in_teams and {*map(unpadded, one.ids)} != {*map(unpadded, other.ids)}
 
 
-def _doubt_quiz_ids(results: Collection[Result]) -> None:
+def _doubt_quiz_ids(results: Collection[Result], class_: Class) -> None:
     """A quiz's numbers come from the id typed in it, so that id must be the student's alone."""
-    typed = defaultdict(list)
+    lesson, typed = class_.evidence, defaultdict(list)
     for result in results:
         for text in result.submission.ids[:1] if result.submission else ():
             typed[plain_id(text)].append((text, result))
@@ -79,6 +80,18 @@ def _doubt_quiz_ids(results: Collection[Result]) -> None:
         for text, result in typists:
             if others := [other.student.label for _, other in typists if other is not result]:
                 result.doubts.append(note("shared_id", id=text, others=others))
+            earlier = [
+                person
+                for person in class_.roster.typed_ids.find(text)
+                for name, ids in person.typed.items()
+                if name != lesson.name and unpadded(text) in map(unpadded, ids)
+            ]
+            student = result.student
+            is_unknown = not (lesson.blind or class_.roster.on_sheet(text, lesson))
+            if earlier and is_unknown and student.person not in earlier:
+                about = {"file": str(student.file), "id": text, "senders": [student.label]}
+                owners = list(dict.fromkeys(person.label for person in earlier))
+                result.doubts.append(note("anothers_id", owners=owners, **about))
 
 
 def _doubt_file(result: Result) -> list[Note]:

@@ -247,7 +247,7 @@ def test_the_marking_page_undoes_and_says_what_was_not_saved(classroom, unrun, h
 
     classroom.mark_by_hand("ana", "stage1", 1)
     assert after("1", "Not all saved") == "1"
-    hands.sees("formgrader or another file has given 1", "#unsaved")
+    hands.sees("so 1 stands", "#unsaved")
     hands.page.reload()
     hands.sees("1 / 4", "#mark")
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rocteach.grading.cache import GradeCache, Job
+from rocteach.grading.cache import GradeCache, GradingJob
 from rocteach.handins.submission import read_submission
 from rocteach.reports.sentences import say
 from rocteach.running import environment, packages
@@ -142,7 +142,7 @@ def test_the_limits_on_size_hold(python, index, monkeypatch, capsys):
 
 @pytest.mark.slow
 def test_a_failed_install_is_a_review_and_the_next_run_mends_it(python, index, tmp_path):
-    course, job = make_course(tmp_path / "course"), Job("content", "stage1")
+    course, job = make_course(tmp_path / "course"), GradingJob("content", "stage1")
     data = bytes(solved().put(TPR, f"import sympy\n{tpr()}"))
     submissions = {job.content: read_submission(data, [course.master("stage1")])}
 
