@@ -57,6 +57,7 @@ class File:
     first_code: str = ""
     folder: str = ""  # The folder that it was read from. Empty for a zip.
     runs: tuple[int, ...] = (0,)  # Those whose download had it.
+    sent_again_in: int = 0  # The platform showed these very bytes as a later upload.
     replaced_in: int = 0  # 0 while it is part of its sender's latest hand-in.
     may_be_later: bool = False  # It was replaced, but nothing shows which of the two came first.
     returned_in: int = 0  # It was replaced, and came again in a download that may be newer.

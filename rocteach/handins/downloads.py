@@ -102,6 +102,10 @@ def take_download(files: Sequence[File], source: Path, course: Course, evidence:
     _refuse_another_lessons(files, source, evidence.name)
     folder = str(source.resolve()) if source.is_dir() else ""
     lesson.files = history.add_download(lesson.files, files, folder, lesson.runs)
+    for file in files:
+        ruling = lesson.rulings.get(file.code)
+        if ruling and not ruling.people and file.sent_again_in > ruling.run:
+            del lesson.rulings[file.code]  # It was set aside, and its sender has uploaded it anew.
 
 
 def collected_file(key: str, content: str, lesson: str) -> File:

@@ -22,6 +22,8 @@ def add_download(earlier: Sequence[File], new: Sequence[File], folder: str, run:
         if before := known.get(file.code):
             file.runs, file.earlier_ids = (*before.runs, run), before.earlier_ids
             file.replaced_in, file.returned_in = before.replaced_in, before.returned_in
+            is_sent_again = is_from_a_platform(file) and file.order > before.order > 0
+            file.sent_again_in = run if is_sent_again else before.sent_again_in
             file.may_be_later = before.may_be_later
             file.called_late, file.called_on_time = before.called_late, before.called_on_time
 

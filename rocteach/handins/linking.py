@@ -11,7 +11,7 @@ from itertools import combinations
 
 from rocteach.course.files import COLLECTED, Sender
 from rocteach.course.names import name_key, names_agree, unpadded
-from rocteach.course.people import Identity, Join, Person
+from rocteach.course.people import Identity, Join, Person, kind_of
 from rocteach.course.students import SheetRow
 from rocteach.handins.evidence import Evidence
 from rocteach.handins.roster import Roster
@@ -136,6 +136,9 @@ class _Linker:
         if lesson.sheet_place in person.places or lesson.lists_accounts(sender) or not sender.name:
             return
         rows = [row for row in lesson.rows if row.name and names_agree(row.name, sender.name)]
+        kinds = {kind_of(text) for row in rows for text in row.ids}
+        if not kinds.isdisjoint(map(kind_of, person.ids)):
+            return  # The sender is known by another number or address than the row has.
         found = {self.roster.on_row(row, lesson) for row in rows}
         fitting = (s for s in lesson.by_sender if s.name and names_agree(rows[0].name, s.name))
         if len(found) == 1 and len({other.identity for other in fitting}) == 1:

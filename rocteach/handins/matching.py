@@ -84,7 +84,8 @@ def _label(student: Student, has_work: bool, by_account: bool) -> None:
 def _standing(student: Student, hand_ins: list[HandIn], lesson: Evidence) -> list[HandIn]:
     """The hand-ins without those that a ruling has set aside, or blanks beside solved work."""
     given, given_in = student.given[-1:], lesson.last_ruling(student)
-    left = [h for h in hand_ins if h.file.code in given or h.file.first_run > given_in]
+    newer = [h for h in hand_ins if max(h.file.first_run, h.file.sent_again_in) > given_in]
+    left = [h for h in hand_ins if h.file.code in given or h in newer]
     if hand_ins and not left:
         student.doubts.append(note("given_file_gone"))
         left = hand_ins

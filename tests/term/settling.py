@@ -70,7 +70,7 @@ def _settle_some(term, lesson, given):
         student, person = result.student, term.who_is(result.student, lesson)
         work = person and term.truth.latest(person, lesson)
         if result.status == "unreadable" and not work:
-            give |= {file.code: "" for file in student.sent if file.code not in given}
+            give |= {f.code: "" for f in student.sent if f.handed_in and f.code not in given}
         elif result.status != "graded" and (result.doubts or work):
             named = [doubt.values.get("code") for doubt in result.doubts if student.is_placeholder]
             files = [*student.candidates, *(file for file in results.files if file.code in named)]

@@ -53,7 +53,8 @@ class Term:
         if self.chance.random() < 0.5:
             self.new_person(self.chance.choice(NAMES[:2]))  # A namesake.
         self.venue = VENUES[seed % len(VENUES)](self.people, self.chance)
-        self.truth = Truth(self.venue.tells_lateness, self.venue.lists_numbers)
+        venue = self.venue
+        self.truth = Truth(venue.tells_lateness, venue.lists_numbers, venue.names_senders)
         self.results, self.teams, self.downloads, self.marks_files = {}, {}, [], []
         self.past_deadline, self.unread_edits, self.backup = set(), set(), None
         self.restored = set()  # Lessons that no run has seen since a gradebook was put back.

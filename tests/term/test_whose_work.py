@@ -15,6 +15,7 @@ from tests.term.made_up import (
     JOAO,
     LIST,
     MONDAY,
+    SUNDAY,
     code_of,
     total_of,
     work,
@@ -437,3 +438,20 @@ def test_a_namesake_who_changes_their_id_puts_both_in_doubt(room):
         files = {ANA: work(typed), other_ana: work("0071", points=1)}
         marks = room.grade("stage1", zip_of(room, "d.zip", files, day), sheet)
     assert [row["status"] for row in marks.values()] == ["review"] * 2
+
+
+@pytest.mark.parametrize(("day", "status"), [(MONDAY, "graded"), (SUNDAY, "review")])
+def test_a_file_that_was_set_aside_is_a_hand_in_again_if_it_is_uploaded_anew(room, day, status):
+    anas, joaos = (work("0071", "0072", points=points, lesson="lab") for points in (1, 4))
+    room.grade("lab", zip_of(room, "d.zip", {ANA: anas, JOAO: joaos}), MOODLE)
+    give = [f"{code_of(room, ANA, 'lab')}=", f"{code_of(room, JOAO, 'lab')}=0071,0072"]
+    room.grade("lab", give=give)
+    marks = room.grade("lab", zip_of(room, "d.zip", {ANA: anas}, day))
+    assert [marks[student]["status"] for student in ("0071", "0072")] == [status] * 2
+
+
+def test_a_newcomer_does_not_get_the_work_of_a_namesake_who_has_left(room):
+    room.grade("stage1", room.hand_in({"x": work("0071")}), LIST)
+    download = room.hand_in({ANA: work("0071", lesson="stage2")}, "2")
+    marks = outcomes(room.grade("stage2", download, LIST.replace("0071", "0079")))
+    assert (marks["0079"], marks["Ana Silva_101"]) == ("missing", "review 4")

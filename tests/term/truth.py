@@ -62,6 +62,7 @@ class Decision:
 class Truth:
     penalised: bool
     lists_numbers: bool  # If the sheets do not, only a student's own notebooks show their number.
+    names_senders: bool
     settled: bool = False
     works: list = field(default_factory=list)  # All that were ever uploaded.
     given: set = field(default_factory=set)  # Those that were in a download given to the course.
@@ -78,7 +79,7 @@ class Truth:
     def is_untraceable(self, person, lesson):
         """Whether only a typing error says that a person has left their team for another."""
         work = self.latest(person, lesson)
-        if not work or work.sender is person:
+        if not work or (work.sender is person and self.names_senders):
             return False
         own = [one for one in self.given if one.team == (person,) and one.lesson != lesson]
         is_known = self.lists_numbers or (own and all(one.names(person) for one in own))
