@@ -123,12 +123,15 @@ class _Linker:
     def _link_sender(
         self, sender: Sender, person: Person, found: list[Person], lesson: Evidence
     ) -> None:
-        """An id in a notebook needs a name beside it, or else a list that has no names."""
+        """An id in a notebook links to this lesson's list, or to somebody of the sender's name."""
         is_listed = lesson.sheet_place in person.places
         if is_listed and name_key(sender.name) in self._shared_names:
             return
-        if person.names and not PLATFORMS[sender.platform].accounts_are_ids:
-            found = [other for other in found if other.names or lesson.sheet_place in other.places]
+        platform = PLATFORMS[sender.platform]
+        if not (platform.accounts_are_ids or platform.is_blind(sender)):
+            found = [
+                p for p in found if (person.names and p.names) or lesson.sheet_place in p.places
+            ]
             self._link(person, found, by_typed_id=True)
 
     def _link_by_name(self, sender: Sender, person: Person, lesson: Evidence) -> None:

@@ -455,3 +455,21 @@ def test_a_newcomer_does_not_get_the_work_of_a_namesake_who_has_left(room):
     download = room.hand_in({ANA: work("0071", lesson="stage2")}, "2")
     marks = outcomes(room.grade("stage2", download, LIST.replace("0071", "0079")))
     assert (marks["0079"], marks["Ana Silva_101"]) == ("missing", "review 4")
+
+
+def test_blackboards_senders_are_found_on_a_list_without_user_names(room):
+    def download(lesson, anas, brunos):
+        name = "Week_{}_attempt_2026-09-14-10-01-02_x.ipynb"
+        typed = {"asilva": anas, "bsilva": brunos}
+        files = {name.format(user): work(typed[user], lesson=lesson) for user in typed}
+        return zip_of(room, "d.zip", files)
+
+    marks = outcomes(room.grade("stage1", download("stage1", "0071", "0072"), LIST))
+    assert marks == {
+        "asilva": "graded 4",
+        "bsilva": "graded 4",
+        "0073": "missing",
+        "0074": "missing",
+    }
+    marks = outcomes(room.grade("stage2", download("stage2", "0073", "0072"), LIST))
+    assert (marks["asilva"], marks["0073"]) == ("review 4", "missing")
